@@ -1,0 +1,158 @@
+package engine
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Session is one connection. It is not safe for concurrent use.
+type Session struct {
+	engine *Engine
+	conn   *sql.Conn    // nil after a discard, until the next statement
+	open   *transaction // nil outside a transaction
+}
+
+// Session lends one connection. A cancelled context cancels the running statement on the server.
+func (e *Engine) Session(ctx context.Context, use func(*Session) error) error {
+	s := &Session{engine: e}
+	if !e.IsRehearsal() {
+		if err := s.connect(ctx); err != nil {
+			return err
+		}
+	}
+	defer s.release()
+	return use(s)
+}
+
+// The pauses between attempts to connect double from the first to the last.
+const firstPause, lastPause = 100 * time.Millisecond, 2 * time.Second
+
+func (s *Session) connect(ctx context.Context) (err error) {
+	for pause := firstPause; s.conn == nil; pause *= 2 {
+		if s.conn, err = s.engine.db.Conn(ctx); err == nil {
+			break
+		}
+		if pause > lastPause || !s.engine.Transient(err) {
+			return fmt.Errorf("cannot connect to %s: %w", s.engine.traits.Name, err)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
+	}
+	return nil
+}
+
+func (s *Session) release() {
+	if s.conn != nil {
+		_ = s.conn.Close() // fails only if the connection is closed already
+		s.conn = nil
+	}
+}
+
+// discard closes a connection whose state is unknown, so that the server undoes its work and nobody inherits it.
+func (s *Session) discard() {
+	if s.conn != nil {
+		_ = s.conn.Raw(func(any) error { return driver.ErrBadConn })
+		s.release()
+	}
+}
+
+// Engine is the engine that lent the session.
+func (s *Session) Engine() *Engine { return s.engine }
+
+// send makes one round trip.
+func (s *Session) send(ctx context.Context, statement string, do func() error) (err error) {
+	if s.open != nil && s.open.failure != nil {
+		return s.open.failure
+	}
+	attempt := func() error {
+		if err := s.connect(ctx); err != nil {
+			return err
+		}
+		return do()
+	}
+	if intercept := s.engine.options.Intercept; intercept != nil {
+		err = intercept(ctx, statement, attempt)
+	} else {
+		err = attempt()
+	}
+	if err != nil && ctx.Err() != nil {
+		err = ctx.Err() // each engine has its own words for an interrupted statement
+	}
+	if err != nil && s.open != nil {
+		s.open.failure = err
+	}
+	return err
+}
+
+// Exec runs a statement and counts the rows that it matched. With args, ? is the placeholder on every engine.
+func (s *Session) Exec(ctx context.Context, statement string, args ...any) (affected int64, err error) {
+	err = s.send(ctx, statement, func() error {
+		result, err := s.conn.ExecContext(ctx, s.bind(statement, args), args...)
+		if err == nil {
+			affected, err = result.RowsAffected()
+		}
+		return err
+	})
+	return affected, err
+}
+
+// Script runs statements in one round trip, up to the first that fails.
+func (s *Session) Script(ctx context.Context, statements ...string) error {
+	if len(statements) == 0 {
+		return nil
+	}
+	_, err := s.Exec(ctx, strings.Join(statements, ";\n"))
+	return err
+}
+
+// Query calls row for each row of a query.
+func (s *Session) Query(ctx context.Context, query string, args []any, row func(scan func(dest ...any) error) error) error {
+	return s.Read(ctx, query, args, func(rows *sql.Rows) error {
+		for rows.Next() {
+			if err := row(rows.Scan); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Read is Query for callers that must see the columns, or stop early.
+func (s *Session) Read(ctx context.Context, query string, args []any, read func(*sql.Rows) error) error {
+	if s.engine.IsRehearsal() {
+		return nil
+	}
+	return s.send(ctx, query, func() error {
+		rows, err := s.conn.QueryContext(ctx, s.bind(query, args), args...)
+		if err != nil {
+			return err
+		}
+		if err := read(rows); err != nil {
+			return errors.Join(err, rows.Close())
+		}
+		if err := rows.Close(); err != nil {
+			return err
+		}
+		return rows.Err()
+	})
+}
+
+// Raw is for drivers: a round trip on the client library's own connection. The statement says what it does.
+func (s *Session) Raw(ctx context.Context, statement string, do func(conn any) error) error {
+	return s.send(ctx, statement, func() error { return s.conn.Raw(do) })
+}
+
+func (s *Session) bind(statement string, args []any) string {
+	if len(args) == 0 {
+		return statement
+	}
+	return s.engine.driver.Placeholders(statement)
+}

@@ -1,0 +1,38 @@
+package engine
+
+import (
+	"context"
+	"io"
+
+	"github.com/weftsql/weft/internal/relation"
+)
+
+// Drop drops a relation if it exists. It never cascades: the error names what depends on the relation.
+func (s *Session) Drop(ctx context.Context, name relation.Name, what RelationType) error {
+	_, err := s.Exec(ctx, dropStatement(what, s.engine.Quote(name)))
+	return err
+}
+
+func dropStatement(what RelationType, target string) string {
+	return "DROP " + string(what) + " IF EXISTS " + target
+}
+
+// Copy appends rows to a table in bulk, inside the open transaction. The CSV has no header, and is in UTF-8 with
+// commas and line feeds; NULL is an empty cell without quotes, dates are ISO, and booleans true or false.
+func (s *Session) Copy(ctx context.Context, table relation.Name, columns []relation.Column, csv func(io.Writer) error) error {
+	return s.engine.driver.Copy(ctx, s, table, columns, csv)
+}
+
+// Reshaping is a change to the columns of a table or view, which other views may read.
+type Reshaping struct {
+	Name       relation.Name
+	Statements []string
+	OnlyAdds   bool                     // the columns that exist stay as they are
+	Ours       func(relation.Name) bool // which views weft made, and so may drop and make again
+}
+
+// Reshape carries out a change, after which those of our views that select all of the relation show its new columns.
+// If a view of somebody else would have to be dropped, it changes nothing, and the error names that view.
+func (s *Session) Reshape(ctx context.Context, change Reshaping) error {
+	return s.engine.driver.Reshape(ctx, s, change)
+}

@@ -1,0 +1,72 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// ErrCommitUnknown is wrapped in the error of a transaction whose COMMIT was sent and not answered.
+var ErrCommitUnknown = errors.New("it is not known whether the transaction was committed")
+
+type transaction struct {
+	// failure is the first error. It dooms the transaction on every engine, since some would otherwise go on outside
+	// it, and others would answer COMMIT with a silent rollback.
+	failure error
+}
+
+// Transaction commits what do does, or none of it after an error or a cancellation. A nested call joins the outer one.
+// Once a statement has failed, all that follow in the transaction fail too.
+func (s *Session) Transaction(ctx context.Context, do func() error) (err error) {
+	if s.open != nil {
+		return do()
+	}
+	s.open = &transaction{}
+	committed := false
+	defer func() {
+		s.open = nil
+		if !committed {
+			s.rollback(ctx)
+		}
+	}()
+	if _, err := s.Exec(ctx, s.engine.driver.Begin()); err != nil {
+		return err
+	}
+	if err := do(); err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	err = s.commit(context.WithoutCancel(ctx))
+	committed = err == nil
+	return err
+}
+
+// InTransaction reports whether a transaction is open.
+func (s *Session) InTransaction() bool { return s.open != nil }
+
+func (s *Session) commit(ctx context.Context) error {
+	mayHaveLanded := false
+	err := s.send(ctx, "COMMIT", func() error {
+		_, err := s.conn.ExecContext(ctx, "COMMIT")
+		mayHaveLanded = err == nil || s.engine.Fault(err) == Disconnected
+		return err
+	})
+	if err != nil && mayHaveLanded {
+		return fmt.Errorf("%w: %w", ErrCommitUnknown, err)
+	}
+	return err
+}
+
+// rollbackPatience is how long a rollback may take before the connection is closed, which has the same effect.
+const rollbackPatience = 10 * time.Second
+
+func (s *Session) rollback(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), rollbackPatience)
+	defer cancel()
+	if _, err := s.Exec(ctx, "ROLLBACK"); err != nil {
+		s.discard()
+	}
+}

@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/weftsql/weft/internal/relation"
+)
+
+// View is a view that selects all of another relation.
+type View struct {
+	Name, Target   relation.Name
+	Comment        string
+	ColumnComments map[string]string   // those of columns that the target lacks are left out
+	Grants         map[string][]string // grantees by privilege
+}
+
+// ColumnComment is the description of a column.
+type ColumnComment struct {
+	relation.Column
+	Text string
+}
+
+// Switch points each view at its target and drops the views in drop, inside the caller's transaction if there is one.
+// It can be repeated, and existing grants survive. Where DDL is transactional, a reader that joins two of the views
+// never sees one old and one new. The views for which ours is true may be dropped and made again on the way.
+func (s *Session) Switch(ctx context.Context, views []View, drop []relation.Name, ours func(relation.Name) bool) error {
+	if len(views)+len(drop) == 0 {
+		return nil
+	}
+	return s.engine.driver.Switch(ctx, s, views, drop, ours)
+}
+
+// Switch replaces and drops the views with one script.
+func (Standard) Switch(ctx context.Context, s *Session, views []View, drop []relation.Name, _ func(relation.Name) bool) error {
+	e := s.engine
+	statements := make([]string, 0, len(views)+len(drop))
+	for _, name := range drop {
+		statements = append(statements, dropStatement(PlainView, e.Quote(name)))
+	}
+	for _, view := range views {
+		var columns []relation.Column
+		if e.traits.Comments && len(view.ColumnComments) > 0 {
+			var err error
+			if columns, err = s.Columns(ctx, view.Target); err != nil {
+				return err
+			}
+		}
+		dressing, err := e.Dress(view, columns)
+		if err != nil {
+			return err
+		}
+		statements = append(append(statements, e.Point(view.Name, view.Target)), dressing...)
+	}
+	return s.Script(ctx, statements...)
+}
+
+// Point is the statement that makes a view select all of a relation.
+func (e *Engine) Point(view, target relation.Name) string {
+	return "CREATE OR REPLACE VIEW " + e.Quote(view) + " AS SELECT * FROM " + e.Quote(target)
+}
+
+// Dress gives the statements that comment on a view with those columns, and grant its privileges.
+func (e *Engine) Dress(view View, columns []relation.Column) ([]string, error) {
+	statements := e.Comments(PlainView, view.Name, view.Comment, columns, view.ColumnComments)
+	for _, privilege := range slices.Sorted(maps.Keys(view.Grants)) {
+		for _, grantee := range view.Grants[privilege] {
+			statement := e.driver.Grant(strings.ToUpper(privilege), e.Quote(view.Name), grantee)
+			if statement == "" {
+				continue
+			}
+			// A privilege is made of keywords, which cannot be quoted.
+			if strings.Trim(strings.ToUpper(privilege), "ABCDEFGHIJKLMNOPQRSTUVWXYZ_ ") != "" {
+				return nil, fmt.Errorf("the grants of %s name %q, which is not a privilege", view.Name, privilege)
+			}
+			statements = append(statements, statement)
+		}
+	}
+	return statements, nil
+}
+
+// Comments gives the statements that describe a relation, and those of its columns that have a description.
+func (e *Engine) Comments(what RelationType, name relation.Name, text string, columns []relation.Column, descriptions map[string]string) []string {
+	if !e.traits.Comments || text == "" && len(descriptions) == 0 {
+		return nil
+	}
+	folded := make(map[string]string, len(descriptions))
+	for column, description := range descriptions {
+		folded[e.FoldColumn(column)] = description
+	}
+	var comments []ColumnComment
+	for _, column := range columns {
+		if description := folded[e.FoldColumn(column.Name)]; description != "" {
+			comments = append(comments, ColumnComment{Column: column, Text: description})
+		}
+	}
+	return e.driver.Comment(what, e.Quote(name), text, comments)
+}
