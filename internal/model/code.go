@@ -1,0 +1,72 @@
+package model
+
+import (
+	"github.com/weftsql/weft/internal/interval"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/sql/ast"
+	"github.com/weftsql/weft/sql/dialect"
+)
+
+// Code expands a model's templates into trees, in the model's dialect and with logical table names. Each kind of
+// project supplies its own. It is safe for concurrent use.
+type Code interface {
+	Query(scope Scope, upstream Upstream) (*ast.Node, error)
+	Statements(phase Phase, scope Scope, upstream Upstream) ([]*ast.Node, error)
+	// Audits leaves out those that are skipped. They read the rows to check from the table [AuditedRows].
+	Audits(scope Scope, upstream Upstream) ([]AuditQuery, error)
+	// Expression expands a part of the model's kind.
+	Expression(node *ast.Node, scope Scope) (*ast.Node, error)
+}
+
+// Upstream finds a linked model, or gives nil.
+type Upstream func(relation.Name) *Model
+
+// AuditedRows is the table name that stands in an audit for the rows that it is to check.
+const AuditedRows = "weft__audited_rows"
+
+// AuditQuery is one use of an audit, as a query for the rows at fault.
+type AuditQuery struct {
+	Name     string
+	Blocking bool
+	Query    *ast.Node
+	Dialect  *dialect.Dialect
+}
+
+// Phase is when statements run.
+type Phase int
+
+// The phases.
+const (
+	Before Phase = iota
+	After
+	OnVirtualUpdate
+)
+
+// Stage is the value of @runtime_stage.
+type Stage string
+
+// The stages.
+const (
+	Loading    Stage = "loading"
+	Creating   Stage = "creating"
+	Evaluating Stage = "evaluating"
+	Promoting  Stage = "promoting"
+	Auditing   Stage = "auditing"
+	Testing    Stage = "testing"
+	BeforeAll  Stage = "before_all"
+	AfterAll   Stage = "after_all"
+	// Analysing asks for the trees of an [Analysis]. Macros never see it.
+	Analysing Stage = "analysing"
+)
+
+// Scope is what macros may know of the moment.
+type Scope struct {
+	Stage         Stage
+	Range         interval.Range // half-open; the @end_* variables are its last microsecond
+	ExecutionTime interval.Time
+	Environment   string
+	This          relation.Name   // @this_model: the physical table, or the environment's view in OnVirtualUpdate
+	Schemas       []string        // for before_all and after_all
+	Views         []relation.Name // likewise
+	Variables     map[string]any  // overrides, for unit tests
+}
