@@ -1,0 +1,136 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/weftsql/weft/internal/diag"
+)
+
+const projectFile = "config.yaml"
+
+// ErrNoProject is wrapped in the error for a folder that has no configuration.
+var ErrNoProject = errors.New("no config.yaml")
+
+var errFolder = errors.New("is a folder")
+
+// readLayers merges the sources of settings, the later over the earlier: the project's file, the user's, the environment.
+func readLayers(dir string, env environment) (*node, error) {
+	root, err := readFolder(dir, "", env)
+	if root == nil && err == nil {
+		return nil, fmt.Errorf("%w in %s: run weft in a project's folder, name one with -p, or make one with `weft init`", ErrNoProject, dir)
+	}
+	errs := []error{err}
+	for _, folder := range personalFolders(env) {
+		layer, err := readFolder(folder, folder, env)
+		root, errs = merge(root, layer), append(errs, err)
+	}
+	for _, layer := range env.overrides() {
+		root = merge(root, layer)
+	}
+	return root, diag.Join(errs...)
+}
+
+func personalFolders(env environment) (folders []string) {
+	home := cmp.Or(env["HOME"], env["USERPROFILE"])
+	for _, tool := range []string{"sqlmesh", "weft"} {
+		if moved := env[strings.ToUpper(tool)+"_HOME"]; moved != "" {
+			folders = append(folders, moved)
+		} else if home != "" {
+			folders = append(folders, filepath.Join(home, "."+tool))
+		}
+	}
+	return folders
+}
+
+// readFolder gives the settings of a folder, or nil if it has none. Errors name the file as being in shownDir.
+func readFolder(dir, shownDir string, env environment) (*node, error) {
+	names := slices.DeleteFunc([]string{projectFile, "config.yml", "config.py"}, func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err != nil && !errors.Is(err, os.ErrPermission)
+	})
+	if len(names) == 0 {
+		return nil, nil
+	}
+	file := diag.File{Path: filepath.Join(shownDir, names[0])}
+	switch {
+	case slices.Contains(names, "config.py"):
+		return nil, fmt.Errorf("%s: weft does not run Python configuration; move its settings to config.yaml", filepath.Join(shownDir, "config.py"))
+	case len(names) > 1:
+		return nil, fmt.Errorf("%s: config.yml is there too; keep one of them", file.Path)
+	}
+	var err error
+	if file.Text, err = readText(filepath.Join(dir, names[0])); err != nil {
+		return nil, err
+	}
+	if file.Text, err = renderTemplate(file, env); err != nil {
+		return nil, err
+	}
+	root, err := parseYAML(file, env)
+	if err != nil {
+		return nil, err
+	}
+	if root.shape != mapping && root.shape != null {
+		return nil, root.place.hidden().errorf("settings must be lines of key: value")
+	}
+	root = foldNames(root)
+	root.shape, root.place = mapping, place{file: &diag.File{Path: file.Path}}
+	return root, nil
+}
+
+func readText(path string) (string, error) {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return "", err
+	case info.IsDir():
+		return "", fmt.Errorf("%s %w", path, errFolder)
+	case info.Size() > maxFileBytes:
+		return "", fmt.Errorf("%s is larger than %d bytes", path, maxFileBytes)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
+}
+
+// foldNames lower-cases the names of gateways and variables, so that layers which spell them differently merge.
+func foldNames(n *node) *node {
+	return mapEntries(n, func(e entry) entry {
+		switch e.key {
+		case "variables":
+			e.value = mapEntries(e.value, foldKey)
+		case "gateways":
+			e.value = mapEntries(foldNames(e.value), func(gateway entry) entry {
+				if gateway.key != "variables" { // of an unnamed gateway
+					gateway.value = foldNames(gateway.value)
+				}
+				return foldKey(gateway)
+			})
+		}
+		return e
+	})
+}
+
+func foldKey(e entry) entry {
+	e.key = strings.ToLower(e.key)
+	return e
+}
+
+func mapEntries(n *node, change func(entry) entry) *node {
+	changed := *n
+	changed.entries = make([]entry, len(n.entries))
+	for i, e := range n.entries {
+		changed.entries[i] = change(e)
+	}
+	return &changed
+}
