@@ -3,8 +3,10 @@ package builtin
 
 import (
 	"fmt"
+	"html"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/weftsql/weft/internal/jinja/value"
 )
@@ -24,7 +26,7 @@ type UnknownError struct {
 // Error names what is unknown.
 func (e *UnknownError) Error() string { return fmt.Sprintf("unknown %s '%s'", e.Kind, e.Name) }
 
-type filter func(v value.Value, args value.Args) (value.Value, error)
+type filter = func(v value.Value, args value.Args) (value.Value, error)
 
 // Filter is v | name(args).
 func (l Library) Filter(name string, v value.Value, args value.Args) (value.Value, error) {
@@ -35,8 +37,86 @@ func (l Library) Filter(name string, v value.Value, args value.Args) (value.Valu
 	if apply, ok := filters[name]; ok {
 		return apply(v, args)
 	}
-	known := slices.AppendSeq(slices.Collect(maps.Keys(filters)), maps.Keys(l.Filters))
-	return nil, &UnknownError{"filter", name, known}
+	switch name {
+	case "map":
+		return l.mapItems(v, args)
+	case "select", "reject", "selectattr", "rejectattr":
+		return l.pick(name, v, args)
+	}
+	known := slices.AppendSeq(strings.Fields("map select reject selectattr rejectattr"), maps.Keys(filters))
+	return nil, &UnknownError{"filter", name, slices.AppendSeq(known, maps.Keys(l.Filters))}
 }
 
-var filters = map[string]filter{}
+// filters holds all but those that apply other filters or tests.
+var filters = map[string]filter{
+	"default": fallBack,
+	"d":       fallBack,
+	"attr":    attr,
+	"tojson":  toJSON,
+	"pprint":  value.Nullary(value.Repr),
+
+	"string":      value.Nullary(value.Str),
+	"safe":        value.Nullary(value.Str),
+	"lower":       stringMethod("lower"),
+	"upper":       stringMethod("upper"),
+	"capitalize":  stringMethod("capitalize"),
+	"trim":        stringMethod("strip"),
+	"title":       text(title),
+	"escape":      text(html.EscapeString),
+	"e":           text(html.EscapeString),
+	"forceescape": text(html.EscapeString),
+	"striptags":   text(stripTags),
+	"wordcount":   text(countWords),
+	"center":      center,
+	"replace":     replace,
+	"format":      format,
+	"indent":      indent,
+	"truncate":    truncate,
+	"wordwrap":    wordWrap,
+	"urlencode":   urlEncode,
+
+	"abs":            abs,
+	"int":            toInt,
+	"float":          toFloat,
+	"round":          round,
+	"filesizeformat": fileSize,
+
+	"length":   length,
+	"count":    length,
+	"first":    first,
+	"reverse":  reverse,
+	"items":    items,
+	"dictsort": dictSort,
+	"last":     overItems(last),
+	"list":     overItems(toList),
+	"join":     overItems(join),
+	"sort":     overItems(sort),
+	"unique":   overItems(unique),
+	"min":      overItems(extreme("<")),
+	"max":      overItems(extreme(">")),
+	"sum":      overItems(sum),
+	"groupby":  overItems(groupBy),
+	"batch":    overItems(batch),
+	"slice":    overItems(columns),
+}
+
+func fallBack(v value.Value, args value.Args) (value.Value, error) {
+	var fallback value.Value = ""
+	var whenFalse bool
+	err := args.Unpack("default_value? boolean?", &fallback, &whenFalse)
+	if value.IsUndefined(v) || whenFalse && !value.Truth(v) {
+		return fallback, err
+	}
+	return v, err
+}
+
+func attr(v value.Value, args value.Args) (value.Value, error) {
+	var name string
+	if err := args.Unpack("name", &name); err != nil {
+		return nil, err
+	}
+	if found, ok := value.OwnAttr(v, name); ok {
+		return found, nil
+	}
+	return value.Undefined{Name: name, Owner: value.TypeName(v)}, value.Defined(v)
+}

@@ -32,6 +32,9 @@ func (l Library) Test(name string, v value.Value, args value.Args) (bool, error)
 	case "sameas":
 		err := args.Unpack("other", &other)
 		return value.Same(v, other), err
+	case "lower", "upper":
+		is, err := stringMethod("is"+name)(v, args)
+		return is == true, err
 	case "filter":
 		_, err := l.Filter(value.Str(v), nil, value.Args{})
 		return !isA[*UnknownError](err), nil
@@ -39,7 +42,7 @@ func (l Library) Test(name string, v value.Value, args value.Args) (bool, error)
 		_, err := l.Test(value.Str(v), nil, value.Args{})
 		return !isA[*UnknownError](err), nil
 	}
-	known := slices.AppendSeq([]string{"even", "odd", "divisibleby", "sameas"}, maps.Keys(properties))
+	known := slices.AppendSeq([]string{"even", "odd", "divisibleby", "sameas", "lower", "upper"}, maps.Keys(properties))
 	return false, &UnknownError{"test", name, slices.AppendSeq(known, maps.Keys(relations))}
 }
 

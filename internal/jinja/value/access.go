@@ -37,8 +37,48 @@ func OwnAttr(v Value, name string) (Value, bool) {
 	switch v := v.(type) {
 	case Object:
 		return v.Attr(name)
+	case string:
+		if name == "format" { // apart from the rest, because its fields read attributes in turn
+			return Func(func(args Args) (Value, error) { return format(v, args) }), true
+		}
+		return stringMethods.Bind(v, name)
+	case *List:
+		if method, ok := listMethods.Bind(v, name); ok {
+			return method, true
+		}
+		return sequenceMethods.Bind(v, name)
+	case Tuple:
+		return sequenceMethods.Bind(v, name)
+	case *Dict:
+		return dictMethods.Bind(v, name)
+	case *Set:
+		return setMethods.Bind(v, name)
+	case int, float64:
+		return numberMethods.Bind(v, name)
 	}
 	return nil, false
+}
+
+// Methods are the methods of one type, by name.
+type Methods[T any] map[string]func(receiver T, args Args) (Value, error)
+
+// Bind gives the method of a receiver as a function. It suits the Attr method of an Object.
+func (m Methods[T]) Bind(receiver T, name string) (Value, bool) {
+	method, ok := m[name]
+	if !ok {
+		return nil, false
+	}
+	return Func(func(args Args) (Value, error) { return method(receiver, args) }), true
+}
+
+// Nullary makes a method of a function that takes no arguments and cannot fail.
+func Nullary[T, R any](f func(T) R) func(T, Args) (Value, error) {
+	return func(receiver T, args Args) (Value, error) {
+		if err := args.Unpack(""); err != nil {
+			return nil, err
+		}
+		return f(receiver), nil
+	}
 }
 
 func ownItem(v, key Value) (Value, bool) {

@@ -32,6 +32,7 @@ func (c *comparison) equal(a, b Value, depth int) bool {
 	if order, ok := compareScalars(a, b); ok {
 		return order == 0 && !isNaN(a)
 	}
+	a, b = unnamed(a), unnamed(b)
 	switch a := a.(type) {
 	case *List:
 		b, ok := b.(*List)
@@ -141,7 +142,7 @@ func Compare(a, b Value) (int, error) {
 		if order, ok := compareScalars(a, b); ok {
 			return order, nil
 		}
-		x, y, ok := sameKindOfSequence(a, b)
+		x, y, ok := sameKindOfSequence(unnamed(a), unnamed(b))
 		if !ok {
 			return 0, cmp.Or(Defined(a, b), fmt.Errorf("cannot order %s and %s", TypeName(a), TypeName(b)))
 		}

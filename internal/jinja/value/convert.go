@@ -80,7 +80,7 @@ func toGo(v Value, depth int, budget *int) (_ any, err error) {
 			}
 		}
 		return plain, nil
-	case *List, Tuple, *Set, *View, *Iterator:
+	case *List, Tuple, *NamedTuple, *Set, *View, *Iterator:
 		plain := append([]any{}, v.(Iterable).Items()...)
 		for i, item := range plain {
 			if plain[i], err = toGo(item, depth+1, budget); err != nil {

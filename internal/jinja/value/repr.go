@@ -38,6 +38,7 @@ type printer struct {
 }
 
 func (p *printer) print(v Value) {
+	v = unnamed(v)
 	switch c := v.(type) {
 	case *List:
 		p.collection(v, "[", c.Values, nil, "]")

@@ -1,5 +1,7 @@
 package value
 
+import "slices"
+
 // List is Python's list. Every holder of the pointer sees its changes.
 type List struct {
 	Values []Value
@@ -25,6 +27,31 @@ type Tuple []Value
 
 // Items gives the values.
 func (t Tuple) Items() []Value { return t }
+
+// NamedTuple is a tuple whose items are also attributes.
+type NamedTuple struct {
+	Tuple
+	Names []string
+}
+
+// Attr gives the item of that name.
+func (t *NamedTuple) Attr(name string) (Value, bool) {
+	if i := slices.Index(t.Names, name); i >= 0 {
+		return t.Tuple[i], true
+	}
+	return nil, false
+}
+
+// TypeName is "tuple".
+func (*NamedTuple) TypeName() string { return "tuple" }
+
+// unnamed lets a NamedTuple be printed and compared as the tuple that it is.
+func unnamed(v Value) Value {
+	if named, ok := v.(*NamedTuple); ok {
+		return named.Tuple
+	}
+	return v
+}
 
 // View is a read-only sequence with a printed form of its own, such as a range or the keys of a dict.
 type View struct {
