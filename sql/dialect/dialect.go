@@ -13,6 +13,7 @@ type Dialect struct {
 	Name      string
 	Case      Case
 	Functions Functions
+	Scoping   Scoping
 	Grammar
 }
 
