@@ -6,6 +6,7 @@ import (
 	"github.com/weftsql/weft/internal/relation"
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialect"
+	"github.com/weftsql/weft/sql/scope"
 )
 
 // Model is a query with all that says how, when and where to store its rows. It is read-only once linked.
@@ -41,7 +42,8 @@ type Model struct {
 	AuditReads  []relation.Name // further models that only audits or ON_VIRTUAL_UPDATE read: they order the work, and carry no impact
 	Sources     []relation.Name // tables that it reads and that are no model
 	ReadsItself bool
-	Columns     []string // output names in order, with the validity columns of kinds that keep history; nil when unknown
+	Scopes      *scope.Result // Query resolved against the Columns of its parents; nil without a query
+	Columns     []string      // output names in order, with the validity columns of kinds that keep history; nil when unknown
 	// Fingerprint changes with anything that should be deployed, and not with formatting, the case of keywords or
 	// identifiers, needless quotes, the order of properties, other comments, the file's path or upstream models.
 	Fingerprint string

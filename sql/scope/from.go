@@ -114,7 +114,7 @@ func (f *frame) readName(s *Source, name *ast.Node) {
 		s.Name = name
 		if f.catalog != nil {
 			table := f.catalog(name)
-			s.Key, s.Columns, s.Open = table.Key, table.Columns, table.Columns == nil
+			s.Key, s.Listed, s.Columns, s.Open = table.Key, table.Columns, table.Columns, table.Columns == nil
 		}
 		return
 	case c.busy:

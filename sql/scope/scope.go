@@ -59,10 +59,11 @@ type Source struct {
 	Alias   string // what qualifies its columns
 	Columns []string
 
-	Name  *ast.Node // the name of a table, or nil
-	Key   any       // the catalog's key for that table
-	Query *Query    // a CTE, subquery or operand, or nil
-	Expr  *Expr     // the table function, and modifiers such as sampling; nil when there are none
+	Name   *ast.Node // the name of a table, or nil
+	Key    any       // the catalog's key for that table
+	Listed []string  // the catalog's columns for that table
+	Query  *Query    // a CTE, subquery or operand, or nil
+	Expr   *Expr     // the table function, and modifiers such as sampling; nil when there are none
 
 	Open      bool // it has columns that are not listed
 	Renamed   bool // an alias lists names for its columns
