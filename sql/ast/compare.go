@@ -9,7 +9,7 @@ import (
 )
 
 // cosmetic are the flags that record only how something was spelled.
-const cosmetic = Shorthand | Raw
+const cosmetic = Chained | Spelled | Shorthand | Raw
 
 // Equal reports whether two trees are the same but for spans, comments, the case of keywords and function names, and
 // other spelling. Identifiers are compared exactly: normalize them first to ignore their case.
@@ -38,6 +38,9 @@ func AppendHead(out []byte, n *Node) []byte {
 	out = append(out, byte(n.Kind))
 	out = binary.AppendUvarint(out, uint64(n.Flags&^cosmetic))
 	out = binary.AppendUvarint(out, uint64(len(n.Kids)))
+	if n.Has(Gap) {
+		return out
+	}
 	out = binary.AppendUvarint(out, uint64(len(n.Text)))
 	start := len(out)
 	out = append(out, n.Text...)
@@ -75,7 +78,7 @@ func (n *Node) dump(out *strings.Builder) {
 		out.WriteString(" " + n.Text)
 	}
 	if flags := n.Flags &^ cosmetic; flags != 0 {
-		fmt.Fprintf(out, " #%x", uint16(flags))
+		fmt.Fprintf(out, " #%x", uint32(flags))
 	}
 	for _, kid := range n.Kids {
 		out.WriteByte(' ')

@@ -143,7 +143,7 @@ const (
 
 	Script   // statement*: a query, Command, Header, Jinja, OnVirtualUpdate or macro
 	Command  // Text: its first word; a run of Verbatim, Name (a table), query, and macro nodes, printed with nothing between
-	Verbatim // Text: source text, with its spaces
+	Verbatim // Text: source text. The spaces and comments between tokens are nodes of their own, with flag Gap
 
 	// Templates: the syntax of SQLMesh projects.
 

@@ -23,7 +23,7 @@ type Node struct {
 type Span struct{ Start, End int32 }
 
 // Flags are the yes-or-no properties of a node.
-type Flags uint16
+type Flags uint32
 
 // The flags, with the kinds that carry them.
 const (
@@ -35,10 +35,16 @@ const (
 	NullsLast                      // Ordered
 	Recursive                      // With
 	Lateral                        // Table
+	Only                           // Table: without the tables that inherit from it
 	Percent                        // Limit
 	WithTies                       // Limit
 	National                       // String: N'text'
 	Statement                      // Jinja
+	BareQuery                      // Call: a query is an argument without parentheses of its own
+	Outside                        // Syntax of a Call: it follows the closing parenthesis
+	Gap                            // Verbatim: only spaces and comments. Equal and Hash ignore its Text
+	Chained                        // a comparison written as an operand of another without parentheses. Ignored by Equal and Hash
+	Spelled                        // Array: written ARRAY[a], which names a column otherwise than [a] does. Ignored by Equal and Hash
 	Shorthand                      // Cast: written x::type. Ignored by Equal and Hash
 	Raw                            // String: written without escapes. Ignored by Equal and Hash
 )

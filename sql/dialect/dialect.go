@@ -4,6 +4,7 @@ package dialect
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/weftsql/weft/sql/ast"
 )
@@ -15,6 +16,20 @@ type Dialect struct {
 	Functions Functions
 	Scoping   Scoping
 	Grammar
+
+	words    map[string]Word
+	rules    [places]map[string][]Rule
+	reserved func() map[string]bool
+}
+
+// Define gives a function that builds the dialect when it is first called. The grammar adds to what all dialects share.
+func Define(describe func() Dialect) func() *Dialect {
+	return sync.OnceValue(func() *Dialect {
+		d := describe()
+		d.indexWords()
+		d.indexRules()
+		return &d
+	})
 }
 
 // Case is how an engine matches identifiers.

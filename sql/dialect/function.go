@@ -10,13 +10,14 @@ type Class uint8
 
 // The classes. A function that is not in the table has none.
 const (
-	Scalar    Class = 1 << iota // one value for each row
-	Aggregate                   // one value for a group, unless it has OVER
-	Window                      // needs OVER
-	Generator                   // multiplies rows, or is a table function
-	Volatile                    // differs from call to call, or with the session: random(), uuid()
-	Clock                       // reads the current time
-	Niladic                     // may be written without parentheses
+	Scalar      Class = 1 << iota // one value for each row
+	Aggregate                     // one value for a group, unless it has OVER
+	Window                        // needs OVER
+	Generator                     // multiplies rows, or is a table function
+	Volatile                      // differs from call to call, or with the session: random(), uuid()
+	Clock                         // reads the current time
+	Niladic                       // may be written without parentheses
+	HigherOrder                   // takes a lambda; needed only where -> is also an operator
 )
 
 // Function is what is known of a function.

@@ -2,10 +2,9 @@
 package parse
 
 import (
-	"errors"
-
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialect"
+	"github.com/weftsql/weft/sql/token"
 )
 
 // Options say how to read a text.
@@ -15,27 +14,38 @@ type Options struct {
 }
 
 // Error is a fault in the bytes from Start up to End.
-type Error struct {
-	Start, End int
-	Message    string
-}
+type Error = token.Error
 
-func (e *Error) Error() string { return e.Message }
+// The limits beyond which a text is refused, so that no code that walks a tree can run out of stack.
+const (
+	MaxDepth = 1000    // of parentheses, calls and queries within each other
+	MaxChain = 100_000 // of operators, or of queries, in one chain such as a OR b OR c
+)
 
 // Script reads statements separated by semicolons into a node of kind Script.
-func Script(text string, opts Options) (*ast.Node, error) { return nil, errors.ErrUnsupported }
+func Script(text string, opts Options) (*ast.Node, error) {
+	return run(text, opts, (*parser).script)
+}
 
 // Query reads one query.
-func Query(text string, opts Options) (*ast.Node, error) { return nil, errors.ErrUnsupported }
+func Query(text string, opts Options) (*ast.Node, error) {
+	return run(text, opts, (*parser).wholeQuery)
+}
 
 // Expr reads one expression, which may have an alias.
-func Expr(text string, opts Options) (*ast.Node, error) { return nil, errors.ErrUnsupported }
+func Expr(text string, opts Options) (*ast.Node, error) {
+	return run(text, opts, (*parser).item)
+}
 
 // Type reads one type.
-func Type(text string, opts Options) (*ast.Node, error) { return nil, errors.ErrUnsupported }
+func Type(text string, opts Options) (*ast.Node, error) {
+	return run(text, opts, (*parser).dataType)
+}
 
 // Name reads one dotted name, such as a table's.
-func Name(text string, opts Options) (*ast.Node, error) { return nil, errors.ErrUnsupported }
+func Name(text string, opts Options) (*ast.Node, error) {
+	return run(text, opts, (*parser).tableName)
+}
 
 // Properties reads "name value, name value", the inside of a header, into a List of Property.
 //
@@ -48,9 +58,11 @@ func Name(text string, opts Options) (*ast.Node, error) { return nil, errors.Err
 //   - time_data_type is a Type;
 //   - when_matched is a List of MergeWhen;
 //   - a date or time without quotes, such as 2024-01-01, is a String.
-func Properties(text string, opts Options) (*ast.Node, error) { return nil, errors.ErrUnsupported }
+func Properties(text string, opts Options) (*ast.Node, error) {
+	return run(text, opts, (*parser).propertyList)
+}
 
 // PropertyValue reads the value of the named property, as [Properties] would.
 func PropertyValue(name, text string, opts Options) (*ast.Node, error) {
-	return nil, errors.ErrUnsupported
+	return run(text, opts, func(p *parser) *ast.Node { return p.propertyValue(name) })
 }

@@ -1,14 +1,21 @@
-// Package print writes trees as SQL.
+// Package print writes trees as SQL. It owns only spelling: a tree means the same in whichever dialect it is printed
+// only if it uses nothing that the dialects disagree on.
 package print
 
 import (
+	"cmp"
+
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialect"
 )
 
 // SQL writes any node on one line, without comments. It adds the parentheses that precedence needs, also around a
 // query that stands as an expression or a source.
-func SQL(n *ast.Node, d *dialect.Dialect) string { return n.String() }
+func SQL(n *ast.Node, d *dialect.Dialect) string {
+	p := printer{Dialect: d, flat: true, out: make([]byte, 0, 128)}
+	p.node(n)
+	return string(p.out)
+}
 
 // Options are the style of [Pretty]. The zero value is the default style.
 type Options struct {
@@ -21,5 +28,11 @@ type Options struct {
 	RewriteCasts bool   // write CAST(x AS t) as x::t where the dialect can
 }
 
-// Pretty writes any node over several lines, with its comments.
-func Pretty(n *ast.Node, d *dialect.Dialect, opts Options) string { return n.String() }
+// Pretty writes any node over several lines, with its comments. It ends without a line break, and perhaps in a comment.
+func Pretty(n *ast.Node, d *dialect.Dialect, opts Options) string {
+	opts.Indent, opts.Pad, opts.MaxWidth = cmp.Or(opts.Indent, 2), cmp.Or(opts.Pad, 2), cmp.Or(opts.MaxWidth, 80)
+	p := printer{Dialect: d, style: opts}
+	p.node(n)
+	p.flushComments()
+	return string(p.out)
+}

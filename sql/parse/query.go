@@ -1,0 +1,291 @@
+package parse
+
+import (
+	"slices"
+
+	"github.com/weftsql/weft/sql/ast"
+	"github.com/weftsql/weft/sql/dialect"
+	"github.com/weftsql/weft/sql/token"
+)
+
+// atQuery reports whether a query starts at a position. It tells ((SELECT 1) UNION ...) from ((SELECT 1) + 2) by what
+// follows the inner parentheses, so that nothing is read twice.
+func (p *parser) atQuery(i int) bool {
+	for limit := i + MaxDepth; p.token(i).Upper == "(" && i < limit; i++ {
+		if after := int(p.Tokens[i].Closer) + 1; p.token(after).Upper != ")" && !p.continuesQuery(after) {
+			return false
+		}
+	}
+	switch t, next := p.token(i), p.token(i+1); t.Upper {
+	case "SELECT", "WITH":
+		return true
+	case "FROM":
+		return p.Has(dialect.FromFirst)
+	case "VALUES":
+		return next.Upper == "(" || startsWordOperand(next)
+	case "PIVOT", "UNPIVOT", "PIVOT_WIDER", "PIVOT_LONGER":
+		return p.Has(dialect.PivotStatements) && (startsWordOperand(next) || isString(next))
+	case "DESCRIBE", "SUMMARIZE", "SHOW":
+		return p.Has(dialect.PivotStatements) && i > 0 && p.Tokens[i-1].Upper == "(" && next.Kind == token.Word && next.Infix == dialect.None && next.Upper != "AS"
+	default:
+		return p.macroClauseAt(i) == "WITH" || t.Kind == token.Macro && next.Upper == "(" && p.setOperatorAt(int(next.Closer)+1) > 0
+	}
+}
+
+func (p *parser) continuesQuery(i int) bool {
+	switch p.token(i).Upper {
+	case "ORDER", "LIMIT", "OFFSET", "FETCH", "|>":
+		return true
+	}
+	return p.setOperatorAt(i) > 0
+}
+
+func (p *parser) wholeQuery() *ast.Node {
+	n := p.query()
+	p.accept(";")
+	return n
+}
+
+func (p *parser) subquery() *ast.Node {
+	f := p.begin()
+	p.expect("(")
+	if p.atCommand() {
+		p.push(p.command(false))
+	} else {
+		p.push(p.query())
+	}
+	p.expect(")")
+	return p.finish(f, ast.Subquery, "")
+}
+
+func (p *parser) query() *ast.Node {
+	outer := p.enter()
+	var with *ast.Node
+	if p.at("WITH") {
+		with = p.with()
+	} else if p.macroClauseAt(p.pos) == "WITH" {
+		with = p.macroClause((*parser).cteList)
+	}
+	n := p.setOperations(unionLevel, true)
+	if p.tok.Kind != token.Symbol {
+		n = p.withTail(n)
+	}
+	if with != nil {
+		n = p.withCTEs(n, with)
+	}
+	if p.at("|>") {
+		f := p.beginWith(n)
+		for p.accept("|>") {
+			p.push(p.pipeOperator())
+		}
+		n = p.finish(f, ast.Pipe, "")
+	}
+	p.leave(outer)
+	return n
+}
+
+func (p *parser) pipeOperator() *ast.Node {
+	switch f, from := p.begin(), p.pos; {
+	case p.joinWords() > 0:
+		return p.wrap(ast.Syntax, "JOIN", p.join())
+	case p.setOperator():
+		p.push(p.keywords(ast.Keyword, from))
+		return p.finishWith(f, ast.Syntax, p.Tokens[from].Upper, p.listOf(ast.List, (*parser).subquery))
+	case !p.atRule(dialect.PipeOperator):
+		p.expected("a pipe operator")
+	}
+	return p.rule(dialect.PipeOperator)
+}
+
+// withTail adds the clauses that apply to a whole query.
+func (p *parser) withTail(n *ast.Node) *ast.Node {
+	f := p.begin()
+	if p.clauses(f, ast.OrderBy, ast.Offset); len(p.pushed(f)) == 0 {
+		return n
+	}
+	if !n.IsQuery() {
+		n = p.wrap(ast.Subquery, "", n)
+	}
+	for _, clause := range p.pushed(f) {
+		if clause.Kind != ast.Clause && clause.Kind != ast.MacroClause && n.Child(clause.Kind) != nil {
+			p.misplaced(clause)
+		}
+	}
+	p.extend(n, p.pushed(f)...)
+	p.stack = p.stack[:f.mark]
+	return n
+}
+
+func (p *parser) withCTEs(n, with *ast.Node) *ast.Node {
+	if !n.IsQuery() {
+		n = p.wrap(ast.Subquery, "", n)
+	}
+	at := 0
+	if n.Kind == ast.Subquery {
+		at = 1
+	}
+	n.Kids, n.Span.Start = slices.Insert(n.Kids, at, with), with.Span.Start
+	return n
+}
+
+// The precedences of set operators.
+const (
+	unionLevel = 1 + iota
+	intersectLevel
+)
+
+// setOperatorAt gives the precedence of the set operator at a position, or 0.
+func (p *parser) setOperatorAt(i int) int {
+	for limit := i + 2; i <= limit; i++ {
+		switch p.token(i).Upper {
+		case "UNION", "EXCEPT", "MINUS":
+			return unionLevel
+		case "INTERSECT":
+			return intersectLevel
+		case "LEFT", "FULL", "INNER", "OUTER":
+		default:
+			return 0
+		}
+	}
+	return 0
+}
+
+// setOperator consumes a set operator, but for its list of columns.
+func (p *parser) setOperator() bool {
+	if p.setOperatorAt(p.pos) == 0 {
+		return false
+	}
+	for p.acceptAny("UNION", "EXCEPT", "MINUS", "INTERSECT") == "" {
+		p.next()
+	}
+	p.acceptAny("ALL", "DISTINCT")
+	p.accept("STRICT")
+	if !p.acceptWords("BY", "NAME") {
+		p.accept("CORRESPONDING")
+	}
+	return true
+}
+
+func (p *parser) setOperations(level int, first bool) *ast.Node {
+	left := p.queryOperand(first)
+	for found := p.setOperatorAt(p.pos); found >= level; found = p.setOperatorAt(p.pos) {
+		f, from := p.beginWith(left), p.pos
+		p.setOperator()
+		operator := p.wordsSince(from)
+		if columns := p.pos; p.acceptWords("BY", "(") || p.acceptWords("ON", "(") {
+			p.seek(int(p.Tokens[p.pos-1].Closer) + 1)
+			operator += " " + p.Tokens[columns].Upper + " " + p.sourceSince(columns+1)
+		}
+		p.link()
+		left = p.finishWith(f, ast.SetOp, operator, p.setOperations(found+1, false))
+	}
+	return left
+}
+
+func (p *parser) queryOperand(first bool) *ast.Node {
+	switch {
+	case p.at("SELECT"), p.at("FROM") && p.Has(dialect.FromFirst):
+		return p.selectCore()
+	case p.at("("):
+		return p.subquery()
+	case p.at("VALUES"):
+		return p.values()
+	case p.at("TABLE"):
+		f := p.begin()
+		p.push(p.wrap(ast.Projections, "", p.leaf(ast.Star, "")))
+		return p.finishWith(f, ast.Select, "", p.wrap(ast.From, "", p.wrap(ast.Table, "", p.tableName())))
+	case !first && (p.at("WITH") || p.macroClauseAt(p.pos) == "WITH"):
+		return p.wrap(ast.Subquery, "", p.query())
+	case p.tok.Kind == token.Macro:
+		return p.macro()
+	case p.tok.Kind == token.Word && p.Has(dialect.PivotStatements):
+		switch p.tok.Upper {
+		case "PIVOT", "PIVOT_WIDER":
+			return p.pivotStatement("PIVOT")
+		case "UNPIVOT", "PIVOT_LONGER":
+			return p.pivotStatement("UNPIVOT")
+		}
+	}
+	p.expected("a query")
+	return nil
+}
+
+func (p *parser) values() *ast.Node {
+	f := p.begin()
+	p.next()
+	p.commas((*parser).valuesRow)
+	return p.finish(f, ast.Values, "")
+}
+
+func (p *parser) valuesRow() *ast.Node {
+	if p.Has(dialect.ValuesRows) {
+		p.accept("ROW")
+	}
+	switch {
+	case p.atMacroCall():
+		return p.macro()
+	case p.at("(") && p.token(int(p.tok.Closer)+1).Infix == dialect.None:
+		return p.tupleOf((*parser).element)
+	case p.atWords("ROW", "("):
+		p.next()
+		return p.tupleOf((*parser).element)
+	}
+	return p.wrap(ast.Tuple, "", p.expr())
+}
+
+func (p *parser) with() *ast.Node {
+	start := p.next().Start
+	n := p.cteList()
+	n.Span.Start = start
+	return n
+}
+
+func (p *parser) cteList() *ast.Node {
+	f := p.begin()
+	var flags ast.Flags
+	if p.at("RECURSIVE") && p.peek(1).Upper != "AS" {
+		p.next()
+		flags = ast.Recursive
+	}
+	p.commas((*parser).cte)
+	return flagged(p.finish(f, ast.With, ""), flags)
+}
+
+func (p *parser) cte() *ast.Node {
+	if p.atMacroCall() && p.token(int(p.peek(1).Closer)+1).Upper != "AS" {
+		return p.macro()
+	}
+	if p.Has(dialect.WithValues) && !p.namedQueryAt(p.pos) {
+		return p.item()
+	}
+	f := p.begin()
+	alias := p.beginWith(p.aliasIdent())
+	if p.at("(") && !p.atQuery(p.pos+1) {
+		p.enclosed("(", ")", (*parser).identOrDef)
+	}
+	p.push(p.finish(alias, ast.TableAlias, ""))
+	var key *ast.Node
+	if p.at("USING") {
+		key = p.rule(dialect.CTESuffix)
+	}
+	if !p.at("(") {
+		p.expect("AS")
+	}
+	from := p.pos
+	if !p.acceptWords("NOT", "MATERIALIZED") {
+		p.accept("MATERIALIZED")
+	}
+	materialized := p.wordsSince(from)
+	p.push(p.subquery())
+	p.push(key)
+	p.rules(dialect.CTESuffix)
+	return p.finish(f, ast.CTE, materialized)
+}
+
+func (p *parser) namedQueryAt(i int) bool {
+	as := i + 1
+	if p.token(as).Upper == "(" {
+		as = int(p.token(as).Closer) + 1
+	}
+	return isIdent(p.token(i)) && p.token(as).Upper == "AS" && (p.token(as+1).Upper == "(" || p.token(as+1).Upper == "MATERIALIZED")
+}

@@ -1,0 +1,339 @@
+package parse
+
+import (
+	"strings"
+
+	"github.com/weftsql/weft/sql/ast"
+	"github.com/weftsql/weft/sql/dialect"
+	"github.com/weftsql/weft/sql/token"
+)
+
+// selectCore reads one SELECT up to its ORDER BY, which may be that of a UNION.
+func (p *parser) selectCore() *ast.Node {
+	f := p.begin()
+	var from, top *ast.Node
+	if p.at("FROM") {
+		from = p.from()
+	}
+	if p.accept("SELECT") {
+		top = p.selectOptions()
+		p.push(p.projections())
+	} else {
+		p.push(ast.New(ast.Projections, "", &ast.Node{Kind: ast.Star, Span: from.Span}))
+	}
+	p.push(from)
+	last := ast.Qualify
+	if p.Has(dialect.LocalOrder) {
+		last = ast.Offset
+	}
+	if p.clauses(f, ast.Into, last); top != nil && p.Limit != dialect.Top {
+		p.clauses(f, ast.OrderBy, ast.OrderBy)
+	}
+	return p.finishWith(f, ast.Select, "", top)
+}
+
+// selectOptions reads what stands between SELECT and the projections. It gives TOP, which belongs at the end.
+func (p *parser) selectOptions() (top *ast.Node) {
+	if p.tok.Kind == token.Hint {
+		p.push(p.leaf(ast.Hint, p.tok.Value))
+	}
+	if f := p.begin(); p.accept("DISTINCT") {
+		if p.accept("ON") {
+			p.enclosed("(", ")", (*parser).expr)
+		}
+		p.push(p.finish(f, ast.Distinct, ""))
+	} else if p.at("ALL") && startsExpr(p.peek(1)) || p.atWords("ALL", "AS") {
+		p.next()
+	}
+	for i := 0; i < len(p.Modifiers); i++ {
+		if from := p.pos; strings.HasPrefix(p.Modifiers[i], p.tok.Upper) && p.acceptWords(strings.Fields(p.Modifiers[i])...) {
+			p.push(p.keywords(ast.Modifier, from))
+			i = -1
+		}
+	}
+	if p.at("TOP") && p.Has(dialect.TopClause) && startsWordOperand(p.peek(1)) && p.peek(1).Kind != token.Word {
+		f := p.begin()
+		p.next()
+		if p.push(p.primary()); p.stack[f.mark].Kind == ast.Paren {
+			p.stack[f.mark] = p.stack[f.mark].Kids[0]
+		}
+		return p.finishLimit(f)
+	}
+	return nil
+}
+
+func (p *parser) projections() *ast.Node {
+	if (p.at("FROM") || p.at(")") || p.tok.Kind == token.End) && p.Has(dialect.EmptySelect) {
+		return p.alloc(ast.Projections, "", p.tok.Start)
+	}
+	return p.listOf(ast.Projections, (*parser).projection)
+}
+
+func (p *parser) projection() *ast.Node {
+	sign, named := p.peek(1).Upper, isName(p.tok) && p.tok.Kind != token.Macro || p.tok.Kind == token.String
+	if named && (sign == ":" && p.Has(dialect.PrefixAliases) || sign == "=" && p.Has(dialect.EqualsAliases)) {
+		f, name := p.begin(), p.aliasIdent()
+		p.next()
+		p.push(p.expr())
+		return p.finishWith(f, ast.Alias, "", name)
+	}
+	return p.item()
+}
+
+// endsList reports whether the comma before the token was a trailing one.
+func (p *parser) endsList() bool {
+	switch p.tok.Upper {
+	case "LIMIT", "QUALIFY", "OFFSET":
+		return startsWordOperand(p.peek(1))
+	case "WINDOW":
+		return p.atWindowClause()
+	case "%":
+		return false
+	}
+	return !startsExpr(p.tok) || p.macroClauseAt(p.pos) != ""
+}
+
+// clauseKind gives the kind of the clause that starts at the token, or Invalid.
+func (p *parser) clauseKind() ast.Kind {
+	if p.atRule(dialect.QueryClause) {
+		return ast.Clause
+	}
+	word := p.tok.Upper
+	if p.tok.Kind == token.Macro {
+		word, _, _ = strings.Cut(p.macroClauseAt(p.pos), "_")
+	}
+	switch word {
+	case "INTO":
+		return ast.Into
+	case "FROM":
+		return ast.From
+	case "WHERE":
+		return ast.Where
+	case "GROUP":
+		return ast.GroupBy
+	case "HAVING":
+		return ast.Having
+	case "WINDOW":
+		return ast.Windows
+	case "QUALIFY":
+		return ast.Qualify
+	case "ORDER":
+		return ast.OrderBy
+	case "LIMIT", "FETCH":
+		return ast.Limit
+	case "OFFSET":
+		return ast.Offset
+	}
+	return ast.Invalid
+}
+
+// clauses pushes the clauses of the kinds from first to last, and those of the dialect's rules.
+func (p *parser) clauses(f frame, first, last ast.Kind) {
+	for {
+		kind := p.clauseKind()
+		switch {
+		case kind == ast.Clause:
+			clause := p.rule(dialect.QueryClause)
+			clause.Kind = ast.Clause
+			p.push(clause)
+		case kind < first || kind > last:
+			return
+		case p.tok.Kind == token.Macro:
+			p.push(p.macroClause(func(p *parser) *ast.Node { return p.clauseBody(p.begin(), kind) }))
+		case kind == ast.Limit || kind == ast.Offset:
+			p.limitAndOffset(f)
+		default:
+			p.addClause(f, p.clause(kind))
+		}
+	}
+}
+
+// addClause pushes a clause, which must be the first of its kind and in its place.
+func (p *parser) addClause(f frame, clause *ast.Node) {
+	for _, earlier := range p.pushed(f) {
+		swappable := clause.Kind == ast.Into || clause.Kind == ast.Windows && earlier.Kind == ast.Qualify
+		if earlier.Kind == clause.Kind || earlier.Kind > clause.Kind && earlier.Kind < ast.Clause && !swappable {
+			p.misplaced(clause)
+		}
+	}
+	p.push(clause)
+}
+
+func (p *parser) misplaced(clause *ast.Node) {
+	start, end := clause.Range()
+	panic(&Error{Start: start, End: end, Message: "syntax error: this clause is repeated or out of order"})
+}
+
+func (p *parser) clause(kind ast.Kind) *ast.Node {
+	if kind == ast.From {
+		return p.from()
+	}
+	f := p.begin()
+	if p.next(); kind == ast.GroupBy || kind == ast.OrderBy {
+		p.expect("BY")
+	}
+	return p.clauseBody(f, kind)
+}
+
+// clauseBody reads what follows a clause's keywords, or the macro that stands for them.
+func (p *parser) clauseBody(f frame, kind ast.Kind) *ast.Node {
+	text := ""
+	switch kind {
+	case ast.Into:
+		if isName(p.peek(1)) {
+			text = p.acceptAny("TEMP", "TEMPORARY", "UNLOGGED")
+		}
+		p.accept("TABLE")
+		p.commas((*parser).tableName)
+	case ast.GroupBy:
+		p.groupBy()
+	case ast.Windows:
+		p.commas((*parser).windowDef)
+	case ast.OrderBy:
+		p.commas((*parser).ordered)
+	default:
+		p.push(p.expr())
+	}
+	return p.finish(f, kind, text)
+}
+
+func (p *parser) groupBy() {
+	if (p.at("DISTINCT") || p.at("ALL")) && startsWordOperand(p.peek(1)) && p.peek(1).Roles&dialect.StartsRule == 0 && p.macroClauseAt(p.pos+1) == "" && p.peek(1).Upper != "WINDOW" {
+		f := p.begin()
+		p.push(p.finishWith(f, ast.Unary, p.next().Upper, p.groupingItem()))
+		if p.accept(",") {
+			p.commas((*parser).groupingItem)
+		}
+	} else if !p.at("WITH") {
+		p.commas((*parser).groupingItem)
+	}
+	if p.atWords("GROUPING", "SETS") {
+		p.push(flagged(p.groupingItem(), ast.Outside))
+	}
+	for from := p.pos; p.acceptWords("WITH", "ROLLUP") || p.acceptWords("WITH", "CUBE") || p.acceptWords("WITH", "TOTALS"); from = p.pos {
+		p.push(p.keywords(ast.Modifier, from))
+	}
+}
+
+func (p *parser) groupingItem() *ast.Node {
+	f, from := p.begin(), p.pos
+	switch {
+	case p.at("ALL"):
+		return p.leaf(ast.Keyword, "ALL")
+	case p.acceptWords("GROUPING", "SETS"), p.peek(1).Upper == "(" && p.acceptAny("ROLLUP", "CUBE") != "":
+		outer, words := p.enter(), p.wordsSince(from)
+		p.enclosed("(", ")", (*parser).groupingItem)
+		p.leave(outer)
+		return p.finish(f, ast.Grouping, words)
+	}
+	return p.element()
+}
+
+func (p *parser) orderBy() *ast.Node {
+	if !p.at("SORT") && !p.at("ORDER") {
+		p.expected("ORDER BY")
+	}
+	return p.clause(ast.OrderBy)
+}
+
+func (p *parser) ordered() *ast.Node {
+	if p.at("ALL") && p.peek(1).Upper != "(" {
+		return p.direction(p.leaf(ast.Keyword, "ALL"))
+	}
+	return p.direction(p.element())
+}
+
+func (p *parser) direction(n *ast.Node) *ast.Node {
+	f := p.beginWith(n)
+	direction := p.acceptAny("ASC", "DESC")
+	if from := p.pos; p.at("USING") && p.peek(1).Infix == dialect.Compare {
+		p.seek(from + 2)
+		direction = p.wordsSince(from)
+	}
+	var flags ast.Flags
+	if p.acceptWords("NULLS", "FIRST") {
+		flags = ast.NullsFirst
+	} else if p.acceptWords("NULLS", "LAST") {
+		flags = ast.NullsLast
+	}
+	p.rules(dialect.OrderSuffix)
+	return flagged(p.finish(f, ast.Ordered, direction), flags)
+}
+
+// limitAndOffset reads both in any order and spelling, and pushes the Limit first.
+func (p *parser) limitAndOffset(query frame) {
+	start := p.begin()
+	var limit, offset *ast.Node
+	for {
+		switch f := p.begin(); {
+		case limit == nil && p.at("LIMIT"):
+			if limit = p.limit(); offset == nil && p.accept(",") {
+				offset, limit.Kind = limit, ast.Offset
+				limit = p.finishLimit(p.beginWith(p.expr()))
+			}
+		case limit == nil && p.at("FETCH"):
+			limit = p.fetch()
+		case offset == nil && p.accept("OFFSET"):
+			p.push(p.expr())
+			p.acceptAny("ROW", "ROWS")
+			offset = p.finish(f, ast.Offset, "")
+		case limit != nil && p.at("BY"):
+			p.push(p.limitBy(start, limit, offset))
+			return
+		default:
+			for _, clause := range [...]*ast.Node{limit, offset} {
+				if clause != nil {
+					p.addClause(query, clause)
+				}
+			}
+			return
+		}
+	}
+}
+
+func (p *parser) limitBy(f frame, limit, offset *ast.Node) *ast.Node {
+	p.push(ast.New(ast.Keyword, "LIMIT"))
+	if p.push(limit.Kids[0]); offset != nil {
+		p.push(ast.New(ast.Keyword, "OFFSET"))
+		p.push(offset.Kids[0])
+	}
+	p.push(p.leaf(ast.Keyword, "BY"))
+	return p.finishWith(f, ast.Clause, "LIMIT BY", p.listOf(ast.List, (*parser).expr))
+}
+
+func (p *parser) limit() *ast.Node {
+	f := p.begin()
+	if p.next(); p.at("ALL") {
+		p.push(p.leaf(ast.Keyword, "ALL"))
+	} else {
+		p.push(p.expr())
+	}
+	return p.finishLimit(f)
+}
+
+func (p *parser) fetch() *ast.Node {
+	f := p.begin()
+	p.next()
+	if p.acceptAny("FIRST", "NEXT"); p.at("ROW") || p.at("ROWS") {
+		p.push(p.alloc(ast.Number, "1", p.tok.Start))
+	} else {
+		p.push(p.expr())
+	}
+	return p.finishLimit(f)
+}
+
+func (p *parser) finishLimit(f frame) *ast.Node {
+	var flags ast.Flags
+	if p.acceptAny("PERCENT", "%") != "" {
+		flags = ast.Percent
+	}
+	if (p.at("ROW") || p.at("ROWS")) && p.peek(1).Upper != "," && p.peek(1).Upper != "FROM" {
+		p.next()
+	}
+	if p.acceptWords("WITH", "TIES") {
+		flags |= ast.WithTies
+	} else {
+		p.accept("ONLY")
+	}
+	return flagged(p.finish(f, ast.Limit, ""), flags)
+}
