@@ -243,6 +243,22 @@ func TestErrorfFindsTheGatewaysValue(t *testing.T) {
 	}
 }
 
+func FuzzLoad(f *testing.F) {
+	f.Add(twoWays)
+	f.Add("a: &a [!!str 1, {? b: *a}]\n<<: *a\nbefore_all:\n- |\n  x\ngateways: '{\"a\": 1}'\n")
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, text string) {
+		if err := os.WriteFile(filepath.Join(dir, projectFile), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if c, err := Load(dir, Options{Environ: []string{}}); err == nil {
+			asJSON(t, []any{c.Variables, c.ModelDefaults, c.Gateway.Name})
+		} else if err.Error() == "" {
+			t.Error("an error must say something")
+		}
+	})
+}
+
 func BenchmarkLoad(b *testing.B) {
 	dir := write(b, files{"config.yaml": twoWays + "project: {{ env_var('P', 'shop') }}"})
 	for b.Loop() {

@@ -72,9 +72,10 @@ func parseAbsolute(text string) (t Time, isDate, ok bool) {
 			}
 		}
 	}
-	// Eight digits are a mistyped date rather than an instant of 1970-01-01.
+	// Up to ten digits are a mistyped date, or epoch seconds, rather than an instant early in 1970.
 	millis, err := strconv.ParseInt(text, 10, 64)
-	return Time(millis) * 1000, false, err == nil && len(text) != 8 && millis >= int64(Beginning/1000) && millis <= int64(Forever/1000)
+	inRange := millis >= int64(Beginning/1000) && millis <= int64(Forever/1000)
+	return Time(millis) * 1000, false, err == nil && inRange && (len(text) > 10 || millis == 0)
 }
 
 // parseRelative reads amounts of units, such as "1 month and 2 days ago". isDate is false if one is shorter than a day.

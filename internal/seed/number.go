@@ -32,7 +32,7 @@ func appendNumber(out []byte, cell string, how convention, c class) ([]byte, ver
 	if out = append(out, whole...); rest == "" && whole != "" {
 		return out, universal
 	}
-	if c == decimal && (strings.EqualFold(text, "inf") || strings.EqualFold(text, "infinity")) {
+	if c != integer && whole == "" && (strings.EqualFold(text, "inf") || strings.EqualFold(text, "infinity")) {
 		return append(out, "Infinity"...), universal
 	}
 	mark, separators := ".", ",'’\u00a0\u202f "
@@ -65,7 +65,7 @@ func appendNumber(out []byte, cell string, how convention, c class) ([]byte, ver
 	return append(out, rest...), valid
 }
 
-// cutSign also takes off, where a number was declared, a currency symbol and an accountant's parentheses.
+// cutSign also takes off, where a number was declared, a currency symbol and an accountant's parentheses or minus.
 func cutSign(cell string, c class) (negative bool, rest string) {
 	if cell[0]-'0' <= 9 && cell[len(cell)-1]-'0' <= 9 {
 		return false, cell
@@ -75,6 +75,9 @@ func cutSign(cell string, c class) (negative bool, rest string) {
 		cell = strings.Trim(cell, currency)
 		if strings.HasPrefix(cell, "(") && strings.HasSuffix(cell, ")") {
 			return true, strings.Trim(cell[1:len(cell)-1], currency)
+		}
+		if rest, negative = strings.CutSuffix(cell, "-"); negative {
+			return true, rest
 		}
 		negative, rest = cutMinus(cell)
 		return negative, strings.TrimLeft(rest, currency)

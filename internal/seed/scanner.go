@@ -17,6 +17,7 @@ var (
 	errOpenQuote  = errors.New("a quote opens in this row and never closes")
 	errAfterQuote = errors.New(`text follows a closing quote; write a quote inside a cell as "", or set escapechar in csv_settings`)
 	errEncoding   = errors.New("this row is not UTF-8 text; save the file as UTF-8, or set encoding in csv_settings, such as 'cp1252'")
+	errNUL        = errors.New("this row holds a NUL character; remove it, or if the file is UTF-16, set encoding in csv_settings")
 	errLongRow    = fmt.Errorf("this row is longer than %d MB; is a quote left open?", maxRowBytes>>20)
 )
 
@@ -47,8 +48,10 @@ func (s *scanner) next() error {
 		row := s.text[:size]
 		s.text, s.lines = s.text[size:], s.lines+max(strings.Count(row, "\n"), 1)
 		switch {
-		case !utf8.ValidString(row) || strings.IndexByte(row, 0) >= 0:
+		case !utf8.ValidString(row):
 			return errEncoding
+		case strings.IndexByte(row, 0) >= 0:
+			return errNUL
 		case err != nil || !allBlank(s.cells):
 			return err
 		}

@@ -19,6 +19,8 @@ import (
 	"github.com/weftsql/weft/internal/diag"
 )
 
+const bufferBytes = 32 << 10
+
 // source is the path of a seed's file.
 type source string
 
@@ -32,7 +34,7 @@ func (s source) read(encoding string, use func(io.Reader) error) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(transform.NewReader(file, unicode.BOMOverride(decoder))), file.Close())
+	return errors.Join(use(transform.NewReader(bufio.NewReaderSize(file, bufferBytes), unicode.BOMOverride(decoder))), file.Close())
 }
 
 // decoderOf takes Python's names of encodings, which differ from the web's in their hyphens.
@@ -69,7 +71,7 @@ func Hash(file string) (string, error) {
 		return "", err
 	}
 	hash := xxh3.New()
-	err = copyWithLF(hash, bufio.NewReaderSize(opened, 32<<10))
+	err = copyWithLF(hash, bufio.NewReaderSize(opened, bufferBytes))
 	sum := hash.Sum128().Bytes()
 	return hex.EncodeToString(sum[:]), errors.Join(err, opened.Close())
 }
