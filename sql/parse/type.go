@@ -74,7 +74,8 @@ func (p *parser) closeAngle() {
 }
 
 func (p *parser) typeName() string {
-	from, first := p.pos, p.next()
+	from := p.pos
+	first := p.next()
 	switch first.Upper {
 	case "DOUBLE":
 		p.accept("PRECISION")
