@@ -1,0 +1,74 @@
+// Package event is what the core tells its faces while it works. The core itself never prints.
+package event
+
+import (
+	"time"
+
+	"github.com/weftsql/weft/internal/interval"
+	"github.com/weftsql/weft/internal/relation"
+)
+
+// Event is one of the types of this package.
+type Event interface{ event() }
+
+// Sink receives events, from several goroutines at once.
+type Sink func(Event)
+
+// Waiting says what a command waits for.
+type Waiting struct{ Reason string }
+
+// Warning is something that the user should know, and that stops nothing.
+type Warning struct{ Message string }
+
+// Started opens the loading of tables.
+type Started struct{ Models, Batches int }
+
+// Loaded is a published batch.
+type Loaded struct {
+	Model    relation.Name  `json:"model"`
+	Days     interval.Range `json:"days,omitzero"` // zero when the model is not incremental
+	Preview  bool           `json:"preview,omitempty"`
+	Extra    bool           `json:"-"` // not among those that Started counted
+	Duration time.Duration  `json:"duration"`
+}
+
+// Audited is the result of one audit.
+type Audited struct {
+	Model    relation.Name `json:"model"`
+	Audit    string        `json:"audit"`
+	Blocking bool          `json:"blocking,omitempty"`
+	Failures int64         `json:"failures,omitempty"` // offending rows
+
+	// A sample of those rows. It is the user's data, so it stays out of state.
+	Columns []string    `json:"-"`
+	Sample  [][]*string `json:"-"`
+}
+
+// Finished closes the loading of tables.
+type Finished struct{ Failed, Skipped []relation.Name }
+
+// Promoted is an environment that has switched.
+type Promoted struct {
+	Environment        string
+	Published, Retired int
+	Resumed            bool // an earlier command had begun it
+}
+
+// Cleaned is what the janitor removed.
+type Cleaned struct {
+	Environments []string
+	Tables       int
+}
+
+// Explained is a statement that a plan would send, under the heading of its step.
+type Explained struct{ Step, Statement string }
+
+func (Waiting) event()   {}
+func (Warning) event()   {}
+func (Started) event()   {}
+func (Loaded) event()    {}
+func (Audited) event()   {}
+func (Finished) event()  {}
+func (Promoted) event()  {}
+func (Cleaned) event()   {}
+func (Explained) event() {}

@@ -1,0 +1,228 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/internal/snapshot"
+)
+
+// version is what a table answers to.
+type version struct {
+	model  relation.Name
+	digest string
+}
+
+func (p *planner) indexTables() {
+	p.byDigest = make(map[version][]*snapshot.Table, len(p.Tables))
+	for _, table := range p.Tables {
+		if !table.Preview {
+			key := version{table.Model, table.Digest}
+			p.byDigest[key] = append(p.byDigest[key], table)
+		}
+	}
+	for _, tables := range p.byDigest {
+		slices.SortFunc(tables, func(a, b *snapshot.Table) int {
+			return cmp.Or(cmp.Compare(b.Ledger.Through, a.Ledger.Through), relation.Compare(a.Name, b.Name))
+		})
+	}
+	for _, s := range cmp.Or(p.Production, p.Base).All() {
+		p.horizon = max(p.horizon, p.through(s))
+	}
+}
+
+// chooseTable finds the table that production would read for a model that holds rows.
+func (p *planner) chooseTable(n *node) {
+	live := p.tableOf(n.live)
+	if live != nil && live.Digest != n.Digest && live.Ledger.Created {
+		n.binding = p.bind(n, live)
+	}
+	if n.binding != nil {
+		n.shields = true
+		p.use(n, live)
+		return
+	}
+	if p.production && p.InPlace {
+		p.useInPlace(n, live)
+		return
+	}
+	if table := p.reusable(n, live); table != nil {
+		p.use(n, table)
+		return
+	}
+	name := p.Naming.Table(n.Name, n.Digest, false)
+	// The first name is taken when its table has since been bound to another digest, or is rebuilt by hand.
+	for attempt := 1; p.Tables[name] != nil; attempt++ {
+		name = p.Naming.Table(n.Name, n.Digest+strconv.Itoa(attempt), false)
+	}
+	p.use(n, &snapshot.Table{Name: name, Digest: n.Digest, Forced: n.forced()})
+}
+
+func (p *planner) reusable(n *node, live *snapshot.Table) *snapshot.Table {
+	candidates := p.byDigest[version{n.Name, n.Digest}]
+	if live == nil || !maps.Equal(live.Parents, n.upstream) {
+		for _, table := range candidates {
+			if table.Forced && maps.Equal(table.Parents, n.upstream) {
+				return table
+			}
+		}
+	}
+	switch kept := p.tableOf(n.before); {
+	case n.forced() && !n.ForwardOnly:
+		return nil
+	case live != nil && live.Digest == n.Digest:
+		return live
+	case kept != nil && n.before.Digest == n.Digest && (kept.Digest == n.Digest || kept == live):
+		return kept
+	case len(candidates) > 0:
+		return candidates[0]
+	}
+	return nil
+}
+
+// bind decides whether production's table is to answer to the node's new digest.
+func (p *planner) bind(n *node, live *snapshot.Table) *snapshot.Binding {
+	if n.Kind == model.Seed || n.Kind != n.live.Kind || n.Gateway != n.live.Gateway {
+		if n.live.ForwardOnly && !p.AllowDestructive[n.Name] {
+			p.faults = append(p.faults, fmt.Errorf("changing the kind or the gateway of the forward-only model %s is destructive, as the new table starts without its history: pass --allow-destructive-model %[1]s", n.Name))
+		}
+		return nil
+	}
+	stored, wasBound := live.Binding(n.Digest)
+	forwardOnly := &snapshot.Binding{Digest: n.Digest, ForwardOnly: true, EffectiveFrom: cmp.Or(p.EffectiveFrom, stored.EffectiveFrom)}
+	switch {
+	case n.before != nil && n.before.Digest == n.Digest && !wasBound && n.before.Table == live.Name:
+		return nil // production has moved on, and this environment is behind
+	case n.ForwardOnly || stored.ForwardOnly:
+		return forwardOnly
+	case p.ForwardOnly && (n.before == nil || n.before.Digest != n.Digest):
+		return forwardOnly
+	case wasBound && !n.forced():
+		return &stored
+	case n.edited(n.live) || !n.shielded() || n.forced():
+		return nil
+	case p.followsForwardOnly(n):
+		return forwardOnly
+	case n.Shape == n.live.Shape:
+		return &snapshot.Binding{Digest: n.Digest}
+	}
+	return nil
+}
+
+func (p *planner) followsForwardOnly(n *node) bool {
+	for name := range n.upstream {
+		if binding := p.nodes[name].binding; binding != nil && binding.ForwardOnly {
+			return true
+		}
+	}
+	return false
+}
+
+// chooseView finds the physical view, or the ledger of a standalone audit. It is another one whenever a relation
+// under it is, which costs nothing.
+func (p *planner) chooseView(n *node) {
+	key := p.inputsKey(n)
+	if p.production && p.InPlace && n.Kind == model.View {
+		live := p.tableOf(n.live)
+		if live == nil || live.Digest != key {
+			live = &snapshot.Table{Name: n.Name, Digest: key}
+		}
+		p.use(n, live)
+		return
+	}
+	for _, env := range []func(*node) *snapshot.Snapshot{func(n *node) *snapshot.Snapshot { return n.live }, func(n *node) *snapshot.Snapshot { return n.before }} {
+		if table := p.tableOf(env(n)); table != nil && readsTheSame(n, env) {
+			p.use(n, table)
+			return
+		}
+	}
+	name := p.Naming.Table(n.Name, key, false)
+	p.use(n, cmp.Or(p.Tables[name], &snapshot.Table{Name: name, Digest: key}))
+}
+
+// inputsKey stands for the node's query on the very relations that it reads.
+func (p *planner) inputsKey(n *node) string {
+	parts := []string{n.Digest}
+	if n.Kind == model.Audit {
+		parts = append(parts, n.Fingerprint)
+	}
+	for _, parent := range n.parents {
+		if parent.Kind == model.Embedded {
+			if parent.embeddedKey == "" {
+				parent.embeddedKey = p.inputsKey(parent)
+			}
+			parts = append(parts, parent.embeddedKey)
+		}
+		parts = append(parts, parent.Relation().String())
+	}
+	return snapshot.Hash(parts...)
+}
+
+// readsTheSame lets a stored name be kept without computing it again, which an upgrade might do differently.
+func readsTheSame(n *node, in func(*node) *snapshot.Snapshot) bool {
+	old := in(n)
+	if old == nil || old.Digest != n.Digest || !slices.Equal(old.Parents, n.Parents) || n.Kind == model.Audit && n.edited(old) {
+		return false
+	}
+	return !n.anyParent(func(parent *node) bool {
+		return parent.Kind == model.Embedded || in(parent) == nil || in(parent).Relation() != parent.Relation()
+	})
+}
+
+// preview gives the table in which this environment loads what production must never get.
+func (p *planner) preview(n *node) *snapshot.Table {
+	if n.before != nil && p.Base == p.Current && readsTheSame(n, func(n *node) *snapshot.Snapshot { return n.before }) {
+		if table := p.Tables[n.before.Preview]; table != nil {
+			return table
+		}
+	}
+	name := p.Naming.Table(n.Name, p.Environment+p.inputsKey(n), true)
+	return cmp.Or(p.Tables[name], &snapshot.Table{Name: name, Digest: n.Digest, Preview: true})
+}
+
+// useInPlace keeps the model's own name for its table, so a rebuild starts the same record afresh.
+func (p *planner) useInPlace(n *node, live *snapshot.Table) {
+	if live == nil {
+		live = p.Tables[n.Name]
+	}
+	if live == nil || live.Digest != n.Digest || n.forced() && !n.ForwardOnly {
+		live = &snapshot.Table{Name: n.Name, Digest: n.Digest}
+	}
+	p.use(n, live)
+}
+
+func (p *planner) use(n *node, table *snapshot.Table) {
+	n.Table, n.table = table.Name, table
+}
+
+func (p *planner) tableOf(s *snapshot.Snapshot) *snapshot.Table {
+	if s == nil {
+		return nil
+	}
+	return p.Tables[s.Table]
+}
+
+// isLive reports whether production reads the table now.
+func (n *node) isLive(table *snapshot.Table) bool { return n.live != nil && n.live.Table == table.Name }
+
+// recordFor is the table's record as the node, which is going to load it, would have it.
+func recordFor(n *node, table *snapshot.Table) *snapshot.Table {
+	record := *table
+	record.Model, record.Gateway, record.Kind = n.Name, n.Gateway, n.Kind
+	record.Parents, record.Loading, record.Unit, record.Protected = n.upstream, n.Loading, n.Schedule.Unit, n.Protected
+	record.Depth = n.depth
+	if n.binding != nil {
+		record.Digest = n.Digest
+	}
+	return &record
+}
+
+func sameRecord(a, b *snapshot.Table) bool {
+	return a != nil && a.Digest == b.Digest && a.Loading == b.Loading && a.Unit == b.Unit && a.Protected == b.Protected &&
+		a.Restated == b.Restated && maps.Equal(a.Parents, b.Parents)
+}

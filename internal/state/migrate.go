@@ -1,0 +1,168 @@
+package state
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/relation"
+)
+
+// migrations[n] takes the state from format n to n+1. One that has been released never changes.
+var migrations = []func(conn) error{createTables}
+
+// Format is the version of the state's tables that this weft reads and writes.
+func Format() int { return len(migrations) }
+
+// tableNames are all of the state's tables, meta last: its row says that the others exist.
+var tableNames = []string{"environments", "history", "definitions", "physical", "bindings", "leases", "runs", "meta"}
+
+var firstLayout = map[string]string{
+	"environments": "name KEY, revision BIGINT NOT NULL, expires BIGINT, body TEXT, intent TEXT",
+	"history":      "id KEY, environment NAME, revision BIGINT NOT NULL, entry TEXT, body TEXT",
+	"definitions":  "id KEY, body TEXT",
+	"physical":     "name KEY, body TEXT, ledger TEXT, serial BIGINT NOT NULL, reopened TEXT, expires BIGINT",
+	"bindings":     "name NAME, digest NAME, body TEXT",
+	"leases":       "id KEY, expires BIGINT NOT NULL, body TEXT",
+	"runs":         "id KEY, started BIGINT NOT NULL, body TEXT",
+	"meta":         "id INTEGER PRIMARY KEY, format INTEGER NOT NULL, owner NAME, turn BIGINT NOT NULL",
+}
+
+func createTables(c conn) error {
+	traits := c.Engine.Traits()
+	key := traits.KeyType + " PRIMARY KEY"
+	if traits.Exclusive {
+		key = traits.KeyType // writers already take turns, and an index only slows an embedded engine
+	}
+	types := strings.NewReplacer("PRIMARY KEY", "PRIMARY KEY", "KEY", key, "NAME", traits.KeyType, "TEXT", traits.TextType)
+	for _, name := range tableNames {
+		if err := c.do("CREATE TABLE IF NOT EXISTS {" + name + "} (" + types.Replace(firstLayout[name]) + ")"); err != nil {
+			return err
+		}
+	}
+	return c.do("INSERT INTO {meta} VALUES (1, 1, '', 0)")
+}
+
+type meta struct {
+	format int
+	owner  string
+	turn   int64
+}
+
+// meta gives format 0 for a state that does not exist yet.
+func (c conn) meta(table string) (m meta, err error) {
+	err = c.query("SELECT format, owner, turn FROM {"+table+"}", nil, func(scan scanner) error { return scan(&m.format, &m.owner, &m.turn) })
+	if c.Engine.MissingRelation(err) {
+		return meta{}, nil
+	}
+	if err == nil && m.format > Format() {
+		err = fmt.Errorf("the state has format %d, which a newer weft wrote; this one knows formats up to %d: upgrade weft, or run `weft rollback` with the newer one", m.format, Format())
+	}
+	return m, err
+}
+
+// Migrate creates the state, or brings it to the current format after copying its tables for Rollback.
+func (s *Store) Migrate(ctx context.Context) error {
+	return s.read(ctx, func(c conn) error { return c.migrate() })
+}
+
+// creationAttempts allows for other commands that create the same tables at the same moment.
+const creationAttempts = 10
+
+func (c conn) migrate() (err error) {
+	for range creationAttempts {
+		var m meta
+		if m, err = c.meta("meta"); err != nil || m.format == Format() {
+			return err
+		}
+		if m.format > 0 {
+			return c.inTurn(func(c conn) error { return c.upgrade() })
+		}
+		if err = c.create(Format()); err == nil || c.ctx.Err() != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func (c conn) create(format int) error {
+	if err := c.session.CreateSchemas(c.ctx, []relation.Name{{Schema: c.Schema}}); err != nil {
+		return err
+	}
+	return c.session.Transaction(c.ctx, func() error { return c.apply(0, format) })
+}
+
+func (c conn) upgrade() error {
+	m, err := c.meta("meta")
+	if err != nil || m.format == Format() {
+		return err
+	}
+	for _, name := range tableNames {
+		if err := errors.Join(c.drop(name+backup), c.do("CREATE TABLE {"+name+backup+"} AS SELECT * FROM {"+name+"}")); err != nil {
+			return err
+		}
+	}
+	return c.apply(m.format, Format())
+}
+
+func (c conn) apply(from, to int) error {
+	for _, migration := range migrations[from:to] {
+		if err := migration(c); err != nil {
+			return err
+		}
+	}
+	return c.do("UPDATE {meta} SET format = ?", to)
+}
+
+const backup = "_before_migration"
+
+func (c conn) drop(name string) error {
+	return c.session.Drop(c.ctx, relation.Name{Schema: c.Schema, Table: name}, engine.Table)
+}
+
+// Rollback puts back the tables as they were before the last migration, and gives their format.
+func (s *Store) Rollback(ctx context.Context) (format int, err error) {
+	err = s.read(ctx, func(c conn) error {
+		old, err := c.meta("meta" + backup)
+		if err != nil {
+			return err
+		}
+		if format = old.format; format == 0 {
+			return errors.New("the state has never been migrated, so there is nothing to roll back")
+		}
+		return c.session.Transaction(ctx, func() error { return c.restore(format) })
+	})
+	return format, err
+}
+
+func (c conn) restore(format int) error {
+	for _, name := range tableNames {
+		if err := c.drop(name); err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(c.apply(0, format), c.do("DELETE FROM {meta}")); err != nil {
+		return err
+	}
+	for _, name := range tableNames {
+		if err := errors.Join(c.do("INSERT INTO {"+name+"} SELECT * FROM {"+name+backup+"}"), c.drop(name+backup)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Destroy drops the state's tables.
+func (s *Store) Destroy(ctx context.Context) error {
+	return s.read(ctx, func(c conn) error {
+		for i := range tableNames {
+			name := tableNames[len(tableNames)-1-i]
+			if err := errors.Join(c.drop(name), c.drop(name+backup)); err != nil {
+				return err
+			}
+		}
+		return c.session.DropSchemaIfEmpty(ctx, relation.Name{Schema: s.Schema})
+	})
+}
