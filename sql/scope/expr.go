@@ -147,7 +147,7 @@ func (f *frame) readCall(n *ast.Node, function dialect.Function, windowed bool) 
 	for _, kid := range n.Kids {
 		switch {
 		case kid.Kind == ast.Star && len(kid.Kids) == 0 && countsRows(n):
-		case !function.Known() && (kid.Kind == ast.Column || kid.Kind == ast.Binary && kid.Text == "="): // f(word, option = 1)
+		case !function.Known(): // it may take bare words, options or lambdas
 			f.walkLeniently(kid)
 		default:
 			f.walk(kid)

@@ -79,6 +79,9 @@ func (f *frame) readTable(item *ast.Node) {
 	default:
 		rest = item.Kids // with the alias, which may name the function's column
 	}
+	if item.Flags != 0 { // LATERAL or ONLY
+		rest = append(slices.Clip(rest), &ast.Node{Kind: ast.Keyword, Flags: item.Flags})
+	}
 	if name := item.AliasName(); name != nil && item.Kind == ast.Table {
 		s.Alias = f.dialect.NameOf(name)
 	}

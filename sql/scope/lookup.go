@@ -263,7 +263,7 @@ func (f *frame) reportUnknown(n *ast.Node, searched []*Source) {
 	if f.lenient || searched == nil && len(n.Kids) > 2 {
 		return
 	}
-	if f.call != nil && slices.Contains(f.call.Kids, n) && isDatePart(n.Dotted()) && !f.dialect.Function(f.call.Text).Is(dialect.Aggregate) {
+	if f.call != nil && slices.Contains(f.call.Kids, n) && dialect.IsDatePart(strings.ToUpper(n.Dotted())) && !f.dialect.Function(f.call.Text).Is(dialect.Aggregate) {
 		return
 	}
 	for _, part := range n.Kids {
@@ -284,4 +284,16 @@ func (f *frame) reportUnknown(n *ast.Node, searched []*Source) {
 	if !slices.Contains(problem.Candidates, n.Dotted()) { // a column of a nested table has a dot in its name
 		f.Problems = append(f.Problems, problem)
 	}
+}
+
+// isPseudoColumn reports whether some engine has a column of that name that no table lists. One list serves all
+// dialects: a word too many only leaves an error to the engine.
+func isPseudoColumn(word string) bool {
+	switch word = strings.ToLower(word); word {
+	case "rowid", "rownum", "level", "oid", "ctid", "xmin", "xmax", "cmin", "cmax", "tableoid", "nextval", "currval",
+		"insertxid", "deletexid", "user", "sysdate", "default", "input__file__name", "block__offset__inside__file":
+		return true
+	}
+	return strings.HasPrefix(word, "_") || strings.HasPrefix(word, "current_") || strings.HasPrefix(word, "connect_by_") ||
+		strings.Contains(word, "$")
 }
