@@ -47,7 +47,9 @@ type Spelling interface {
 	Cast(value, to string) string
 	// Same compares two values of one type, with NULL equal to NULL, in a way that the engine can join on.
 	Same(a, b string) string
-	// ParseTime reads text as a timestamp, by a format in strftime's codes.
+	// Exact gives a value that is equal only where the original is the very same. The type may be unknown.
+	Exact(value string, of Type) string
+	// ParseTime reads a text or number as a timestamp, by a format in strftime's codes.
 	ParseTime(value, format string) (string, error)
 
 	// Begin starts a transaction at the level read committed, or a stricter one.
@@ -60,10 +62,14 @@ type Spelling interface {
 	CreateSchema(schema string) string
 	// Replace makes a relation in place of any that has the name. The body is a list of columns, or AS and a query.
 	Replace(what RelationType, target, body string) []string
+	// Temporary names a table that only this session sees.
+	Temporary(name string) string
 	// DropTemporary drops a temporary table, if it exists, without ending the transaction.
 	DropTemporary(table string) string
-	// DeleteAs starts a DELETE in which the table has an alias.
-	DeleteAs(table, alias string) string
+	// DeleteJoined deletes those rows of a table, called target, that match a row of another source, called source.
+	DeleteJoined(table, source, match string) string
+	// UpdateJoined sets a column in those rows.
+	UpdateJoined(table, source, match, column, value string) string
 	// Retype converts a column.
 	Retype(table, column, to string) string
 	// Comment describes a relation, unless text is empty, and some of its columns.
@@ -111,13 +117,11 @@ func (Standard) Cast(value, to string) string { return "CAST(" + value + " AS " 
 // Same is IS NOT DISTINCT FROM.
 func (Standard) Same(a, b string) string { return "(" + a + " IS NOT DISTINCT FROM " + b + ")" }
 
+// Exact is the value itself.
+func (Standard) Exact(value string, _ Type) string { return value }
+
 // Begin is BEGIN.
 func (Standard) Begin() string { return "BEGIN" }
-
-// ListSchemas reads the information schema.
-func (Standard) ListSchemas(list string) string {
-	return "SELECT catalog_name, schema_name FROM information_schema.schemata WHERE schema_name IN (" + list + ")"
-}
 
 // CreateSchema is CREATE SCHEMA IF NOT EXISTS.
 func (Standard) CreateSchema(schema string) string { return "CREATE SCHEMA IF NOT EXISTS " + schema }
@@ -130,8 +134,15 @@ func (Standard) Replace(what RelationType, target, body string) []string {
 // DropTemporary is DROP TABLE.
 func (Standard) DropTemporary(table string) string { return dropStatement(Table, table) }
 
-// DeleteAs is DELETE FROM with AS.
-func (Standard) DeleteAs(table, alias string) string { return "DELETE FROM " + table + " AS " + alias }
+// DeleteJoined is DELETE with USING.
+func (Standard) DeleteJoined(table, source, match string) string {
+	return "DELETE FROM " + table + " AS target USING " + source + " AS source WHERE " + match
+}
+
+// UpdateJoined is UPDATE with FROM.
+func (Standard) UpdateJoined(table, source, match, column, value string) string {
+	return "UPDATE " + table + " AS target SET " + column + " = " + value + " FROM " + source + " AS source WHERE " + match
+}
 
 // Retype is ALTER COLUMN with a cast.
 func (d Standard) Retype(table, column, to string) string {

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"io"
+	"strings"
 
 	"github.com/weftsql/weft/internal/relation"
 )
@@ -15,6 +16,15 @@ func (s *Session) Drop(ctx context.Context, name relation.Name, what RelationTyp
 
 func dropStatement(what RelationType, target string) string {
 	return "DROP " + string(what) + " IF EXISTS " + target
+}
+
+// ColumnList quotes the names of columns, with commas between.
+func (e *Engine) ColumnList(columns []relation.Column) string {
+	names := make([]string, len(columns))
+	for i, column := range columns {
+		names[i] = e.QuoteColumn(column.Name)
+	}
+	return strings.Join(names, ", ")
 }
 
 // Copy appends rows to a table in bulk, inside the open transaction. The CSV has no header, and is in UTF-8 with

@@ -1,0 +1,65 @@
+// Package engines finds an engine by the type of a connection.
+package engines
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/weftsql/weft/internal/config"
+	"github.com/weftsql/weft/internal/diag"
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/engine/duckdb"
+	"github.com/weftsql/weft/sql/dialect"
+)
+
+type entry struct {
+	describe func(config.Connection) (engine.Traits, error)
+	open     func(context.Context, config.Connection, engine.Options) (*engine.Engine, error)
+}
+
+var byType = map[string]entry{
+	"duckdb": {duckdb.Describe, duckdb.Open},
+}
+
+// Types lists the types of connection.
+func Types() []string { return slices.Sorted(maps.Keys(byType)) }
+
+func find(connection config.Connection) (entry, error) {
+	found, ok := byType[connection.Type]
+	if ok {
+		return found, nil
+	}
+	var err *diag.Error
+	if connection.Type == "" {
+		err = connection.Errorf("type", "the connection has no type")
+	} else {
+		err = connection.Errorf("type", "unknown type of connection %q", connection.Type)
+	}
+	return found, err.WithHint("the types are %s", strings.Join(Types(), ", ")).Suggest(connection.Type, Types())
+}
+
+// Traits checks a connection's settings and gives its engine's traits. It does not connect.
+func Traits(connection config.Connection) (engine.Traits, error) {
+	found, err := find(connection)
+	if err != nil {
+		return engine.Traits{}, err
+	}
+	return found.describe(connection)
+}
+
+// Describe gives those of the traits that loading a project needs.
+func Describe(connection config.Connection) (_ *dialect.Dialect, defaultCatalog string, err error) {
+	traits, err := Traits(connection)
+	return traits.Dialect, traits.Catalog, err
+}
+
+// Open opens the engine of a connection. A server is first reached when a session is asked for.
+func Open(ctx context.Context, connection config.Connection, options engine.Options) (*engine.Engine, error) {
+	found, err := find(connection)
+	if err != nil {
+		return nil, err
+	}
+	return found.open(ctx, connection, options)
+}
