@@ -15,6 +15,8 @@ type Driver interface {
 
 	// Classify sorts the errors of the engine and of its client library.
 	Classify(err error) Fault
+	// Elaborate adds to an error what the client library leaves out of its message.
+	Elaborate(err error) error
 	// Describe gives the columns of a query without running it.
 	Describe(ctx context.Context, s *Session, query string) ([]relation.Column, error)
 	// Fetch runs any statement and adds its result to rows, as text, until they are full.
@@ -93,6 +95,9 @@ const (
 
 // Standard is the Spelling of standard SQL, as far as there is one.
 type Standard struct{}
+
+// Elaborate has nothing to add.
+func (Standard) Elaborate(err error) error { return err }
 
 // Identifier puts a name in double quotes.
 func (Standard) Identifier(name string) string {

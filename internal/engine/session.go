@@ -76,7 +76,7 @@ func (s *Session) send(ctx context.Context, statement string, do func() error) (
 		if err := s.connect(ctx); err != nil {
 			return err
 		}
-		return do()
+		return s.engine.driver.Elaborate(do())
 	}
 	if intercept := s.engine.options.Intercept; intercept != nil {
 		err = intercept(ctx, statement, attempt)

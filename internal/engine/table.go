@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"io"
 	"strings"
 
@@ -37,6 +38,7 @@ func (s *Session) Copy(ctx context.Context, table relation.Name, columns []relat
 type Reshaping struct {
 	Name       relation.Name
 	Statements []string
+	Replaces   bool                     // the relation is made anew, and most likely did not exist
 	OnlyAdds   bool                     // the columns that exist stay as they are
 	Ours       func(relation.Name) bool // which views weft made, and so may drop and make again
 }
@@ -45,4 +47,21 @@ type Reshaping struct {
 // If a view of somebody else would have to be dropped, it changes nothing, and the error names that view.
 func (s *Session) Reshape(ctx context.Context, change Reshaping) error {
 	return s.engine.driver.Reshape(ctx, s, change)
+}
+
+// Pipe is for drivers: it lets read take what write gives. An error of write comes first, as it is the cause.
+func Pipe(write func(io.Writer) error, read func(io.Reader) error) error {
+	reader, writer := io.Pipe()
+	written := make(chan error, 1)
+	go func() {
+		err := write(writer)
+		writer.CloseWithError(err)
+		written <- err
+	}()
+	err := read(reader)
+	reader.CloseWithError(nil)
+	if cause := <-written; cause != nil && !errors.Is(cause, io.ErrClosedPipe) {
+		return cause
+	}
+	return err
 }

@@ -34,7 +34,8 @@ const unlimited = math.MaxInt
 
 // ParseType reads a type as any of the engines describes it.
 func ParseType(text string) Type {
-	head, rest, _ := strings.Cut(strings.ToUpper(text), "(")
+	text, _, _ = strings.Cut(strings.ToUpper(text), " COLLATE ")
+	head, rest, _ := strings.Cut(text, "(")
 	parameters, tail, _ := strings.Cut(rest, ")")
 	name, unsigned := strings.CutSuffix(strings.TrimSpace(head+tail), " UNSIGNED")
 	t := typeNamed(name)

@@ -58,9 +58,16 @@ func (Standard) Switch(ctx context.Context, s *Session, views []View, drop []rel
 	return s.Script(ctx, statements...)
 }
 
+// TargetAlias marks the views that select all of a relation, on engines that store them with the star expanded.
+const TargetAlias = "weft_target"
+
 // Point is the statement that makes a view select all of a relation.
 func (e *Engine) Point(view, target relation.Name) string {
-	return "CREATE OR REPLACE VIEW " + e.Quote(view) + " AS SELECT * FROM " + e.Quote(target)
+	statement := "CREATE OR REPLACE VIEW " + e.Quote(view) + " AS SELECT * FROM " + e.Quote(target)
+	if !e.traits.LateBinding {
+		statement += " AS " + TargetAlias
+	}
+	return statement
 }
 
 // Dress gives the statements that comment on a view with those columns, and grant its privileges.

@@ -11,6 +11,8 @@ import (
 	"github.com/weftsql/weft/internal/diag"
 	"github.com/weftsql/weft/internal/engine"
 	"github.com/weftsql/weft/internal/engine/duckdb"
+	"github.com/weftsql/weft/internal/engine/mysql"
+	"github.com/weftsql/weft/internal/engine/postgres"
 	"github.com/weftsql/weft/sql/dialect"
 )
 
@@ -20,7 +22,9 @@ type entry struct {
 }
 
 var byType = map[string]entry{
-	"duckdb": {duckdb.Describe, duckdb.Open},
+	"duckdb":   {duckdb.Describe, duckdb.Open},
+	"mysql":    {mysql.Describe, mysql.Open},
+	"postgres": {postgres.Describe, postgres.Open},
 }
 
 // Types lists the types of connection.
