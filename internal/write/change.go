@@ -1,0 +1,205 @@
+package write
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/relation"
+)
+
+// Change is the difference between a table and the columns that a definition gives. Types are the new ones.
+// Adding and widening are additive; dropping and any other change of type are destructive.
+type Change struct{ Added, Dropped, Widened, Retyped []relation.Column }
+
+// Empty reports whether there is nothing to change.
+func (c Change) Empty() bool { return len(c.Added) == 0 && c.onlyAdds() }
+
+func (c Change) onlyAdds() bool { return len(c.Dropped)+len(c.Widened)+len(c.Retyped) == 0 }
+
+// Compare matches columns by name. Text that got shorter is no change, since some engines size it by the expression.
+func Compare(e *engine.Engine, have, want []relation.Column) Change {
+	var change Change
+	old, kept := byName(e, have), byName(e, want)
+	for _, column := range want {
+		before, exists := old[e.FoldColumn(column.Name)]
+		if !exists {
+			change.Added = append(change.Added, column)
+			continue
+		}
+		if before.Type == column.Type {
+			continue
+		}
+		switch from, to := engine.ParseType(before.Type), engine.ParseType(column.Type); {
+		case from.Holds(to) && (to.Holds(from) || to.Family == engine.Text):
+		case to.Holds(from):
+			change.Widened = append(change.Widened, column)
+		default:
+			change.Retyped = append(change.Retyped, column)
+		}
+	}
+	for _, column := range have {
+		if _, ok := kept[e.FoldColumn(column.Name)]; !ok {
+			change.Dropped = append(change.Dropped, column)
+		}
+	}
+	return change
+}
+
+func byName(e *engine.Engine, columns []relation.Column) map[string]relation.Column {
+	named := make(map[string]relation.Column, len(columns))
+	for _, column := range columns {
+		named[e.FoldColumn(column.Name)] = column
+	}
+	return named
+}
+
+// Diff compares the table with what the model would store of a batch: its declared or described columns, and those
+// that its kind adds. It changes nothing.
+func (t *Table) Diff(ctx context.Context, batch Batch) (Change, error) {
+	l := t.newLoad(batch)
+	if err := l.describe(ctx); err != nil {
+		return Change{}, err
+	}
+	return l.diff(ctx)
+}
+
+func (l *load) diff(ctx context.Context) (Change, error) {
+	if err := l.readColumns(ctx); err != nil || l.engine.IsRehearsal() {
+		return Change{}, err
+	}
+	return Compare(l.engine, l.columns, l.wanted()), nil
+}
+
+// followDrift finds the step that makes an existing table fit the batch.
+func (l *load) followDrift(ctx context.Context) (step, error) {
+	change, err := l.diff(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if l.rewritten() && l.traits.TransactionalDDL && !l.Model.ReadsItself && !(change.onlyAdds() && l.keepsOrder()) {
+		return l.createEmpty, nil
+	}
+	// A restatement discards the rows that the policies protect.
+	if change, err = l.Permit(change, l.Replace, l.Replace); err != nil || change.Empty() {
+		return nothing, err
+	}
+	return func(ctx context.Context) error {
+		if err := l.Alter(ctx, change); err != nil {
+			return err
+		}
+		return l.readColumns(ctx)
+	}, nil
+}
+
+// keepsOrder reports whether the batch begins with the table's columns, in their order.
+func (l *load) keepsOrder() bool {
+	return len(l.columns) <= len(l.given) && slices.EqualFunc(l.columns, l.given[:len(l.columns)],
+		func(a, b relation.Column) bool { return a.Name == b.Name })
+}
+
+// Permit applies on_destructive_change and on_additive_change, which FULL models and seeds do not have. It gives
+// what to carry out, which is less under the policy ignore, or an error that names the columns and the way out.
+func (t *Table) Permit(change Change, allowDestructive, allowAdditive bool) (Change, error) {
+	if t.rewritten() {
+		return change, nil
+	}
+	kind := t.Model.Kind
+	destructive := slices.Concat(phrase("drops", change.Dropped), phrase("changes the type of", change.Retyped))
+	if err := t.judge("destructive", kind.OnDestructiveChange, allowDestructive, destructive); err != nil {
+		return Change{}, err
+	}
+	additive := slices.Concat(phrase("adds", change.Added), phrase("widens", change.Widened))
+	if err := t.judge("additive", kind.OnAdditiveChange, allowAdditive, additive); err != nil {
+		return Change{}, err
+	}
+	if kind.OnDestructiveChange == model.Ignore {
+		change.Dropped, change.Retyped = nil, nil
+	}
+	if kind.OnAdditiveChange == model.Ignore {
+		change.Added, change.Widened = nil, nil
+	}
+	return change, nil
+}
+
+func phrase(verb string, columns []relation.Column) []string {
+	if len(columns) == 0 {
+		return nil
+	}
+	return []string{verb + " " + join(columns, ", ", func(c relation.Column) string { return c.Name + " (" + c.Type + ")" })}
+}
+
+func (t *Table) judge(sort string, policy model.ChangePolicy, allowed bool, effects []string) error {
+	if len(effects) == 0 || allowed {
+		return nil
+	}
+	message := fmt.Sprintf("%s change to the table of %s: it %s", sort, t.Model.Name, strings.Join(effects, ", and "))
+	switch policy {
+	case model.Refuse:
+		return t.Model.Errorf(t.Model.NameSpan, "%s", message).
+			WithHint("to allow it, plan with --allow-%s-model %s, or set on_%s_change", sort, t.Model.Name, sort)
+	case model.Warn:
+		t.warn("%s", message)
+	}
+	return nil
+}
+
+// Alter carries out a change. A column whose type changes keeps its values if they all convert, and else loses them.
+func (t *Table) Alter(ctx context.Context, change Change) error {
+	if change.Empty() {
+		return nil
+	}
+	l := t.newLoad(Batch{})
+	t.columns = nil
+	alter := "ALTER TABLE " + l.target
+	add := func(c relation.Column) string {
+		return alter + " ADD COLUMN " + l.engine.QuoteColumn(c.Name) + " " + c.Type
+	}
+	drop := func(c relation.Column) string { return alter + " DROP COLUMN " + l.engine.QuoteColumn(c.Name) }
+	retype := func(c relation.Column) string { return l.spell.Retype(l.target, l.engine.QuoteColumn(c.Name), c.Type) }
+
+	var statements []string
+	for _, column := range change.Added { // first, as a table cannot be left without columns
+		statements = append(statements, add(column))
+	}
+	for _, column := range change.Widened {
+		statements = append(statements, retype(column))
+	}
+	for _, column := range change.Retyped {
+		converts, err := l.converts(ctx, column)
+		switch {
+		case err != nil:
+			return err
+		case converts:
+			statements = append(statements, retype(column))
+		default:
+			t.warn("the stored values of %s in %s do not convert to %s, and become NULL", column.Name, t.Model.Name, column.Type)
+			statements = append(statements, drop(column), add(column))
+		}
+	}
+	for _, column := range change.Dropped {
+		statements = append(statements, drop(column))
+	}
+	return t.Session.Reshape(ctx, engine.Reshaping{Name: t.Name, Statements: statements, OnlyAdds: change.onlyAdds(), Ours: t.Ours})
+}
+
+// converts tries whether all the stored values of a column convert to its new type. It tries on a connection of its
+// own, where a failure spoils no transaction.
+func (l *load) converts(ctx context.Context, column relation.Column) (bool, error) {
+	if l.engine.IsRehearsal() {
+		return true, nil
+	}
+	trial := l.spell.Temporary("weft_trial")
+	err := l.engine.Session(ctx, func(s *engine.Session) error {
+		return s.Script(ctx, append(l.createTemporary(trial, l.definitions([]relation.Column{column})),
+			"INSERT INTO "+trial+" SELECT "+l.spell.Cast(l.engine.QuoteColumn(column.Name), column.Type)+" FROM "+l.target,
+			l.spell.DropTemporary(trial))...)
+	})
+	if l.engine.Fault(err) == engine.BadValue {
+		return false, nil
+	}
+	return err == nil, err
+}

@@ -1,0 +1,153 @@
+package write
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/interval"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/sql/ast"
+)
+
+// validity is the columns that a slowly changing dimension adds to those of its query.
+func (l *load) validity() []relation.Column {
+	if !l.kind.Name.KeepsHistory() {
+		return nil
+	}
+	history := l.kind.History
+	columns := []relation.Column{{Name: history.ValidFrom}, {Name: history.ValidTo}}
+	for i, column := range columns {
+		declared, _ := l.find(slices.Concat(l.declared, l.Model.Declared), column.Name)
+		columns[i].Type = cmp.Or(declared.Type, history.TimeType, l.spell.Type("TIMESTAMP"))
+	}
+	return columns
+}
+
+func (l *load) withoutValidity(columns []relation.Column) []relation.Column {
+	validity := l.validity()
+	if validity == nil {
+		return columns
+	}
+	return slices.DeleteFunc(slices.Clone(columns), func(column relation.Column) bool {
+		_, added := l.find(validity, column.Name)
+		return added
+	})
+}
+
+// dimension is the pieces of SQL from which the statements of a slowly changing dimension are made.
+type dimension struct {
+	key
+	from, to string // the validity columns
+	now      string // the execution time
+	moment   string // when a row of the source took effect
+	first    string // since when a key that was never seen is valid
+	changed  string // whether a row of the source supersedes the open version in the target
+}
+
+// extendHistory opens a version for each new or changed key. All that it changes in a stored row is to close it.
+func (l *load) extendHistory(ctx context.Context) error {
+	d, err := l.dimension()
+	if err != nil {
+		return err
+	}
+	stage, err := l.stageUnique(ctx, d.key)
+	if err != nil {
+		return err
+	}
+	opened := l.spell.Temporary("weft_opened")
+	open := "target." + d.to + " IS NULL"
+	match := l.same(d.target, d.source)
+	statements := append(l.createTemporary(opened, "AS SELECT * FROM "+l.target+" LIMIT 0"),
+		l.newVersions(d, stage, opened),
+		l.spell.UpdateJoined(l.target, opened, match+" AND "+open, d.to, "source."+d.from))
+	if l.kind.History.InvalidateHardDeletes {
+		statements = append(statements, "UPDATE "+l.target+" AS target SET "+d.to+" = GREATEST("+d.now+", target."+d.from+")"+
+			" WHERE "+open+" AND NOT EXISTS (SELECT 1 FROM "+stage+" AS source WHERE "+match+")")
+	}
+	return l.Session.Script(ctx, append(statements,
+		"INSERT INTO "+l.target+" SELECT * FROM "+opened, l.spell.DropTemporary(opened), l.spell.DropTemporary(stage))...)
+}
+
+// newVersions selects the versions to open. None starts before its key's last one started or ended.
+func (l *load) newVersions(d dimension, stage, into string) string {
+	keyList, pastKey := numbered(d.target, "past")
+	past := "SELECT " + keyList + ", MAX(COALESCE(target." + d.to + ", target." + d.from + ")) AS weft_latest FROM " + l.target + " AS target GROUP BY " + strings.Join(d.target, ", ")
+	since := "CASE WHEN past.weft_latest IS NULL THEN " + d.first + " ELSE GREATEST(" + d.moment + ", past.weft_latest) END"
+
+	columns, values := "", "source.*, "+since+", NULL"
+	if stored := l.stored(); stored != nil {
+		columns = " (" + l.engine.ColumnList(stored) + ", " + d.from + ")"
+		values = join(stored, ", ", func(c relation.Column) string { return "source." + l.engine.QuoteColumn(c.Name) }) + ", " + since
+	}
+	return "INSERT INTO " + into + columns + " SELECT " + values + " FROM " + stage + " AS source" +
+		" LEFT JOIN (SELECT * FROM " + l.target + " WHERE " + d.to + " IS NULL) AS target ON " + l.same(d.target, d.source) +
+		" LEFT JOIN (" + past + ") AS past ON " + l.same(pastKey, d.source) +
+		" WHERE target." + d.from + " IS NULL OR " + d.changed
+}
+
+func (l *load) dimension() (d dimension, err error) {
+	history, timeType := l.kind.History, l.validity()[0].Type
+	if d.key, err = l.key(l.kind.UniqueKey); err != nil {
+		return d, err
+	}
+	at := func(t interval.Time) string {
+		return l.spell.Cast(timestampLiteral(t, engine.ParseType(timeType)), timeType)
+	}
+	d.from, d.to = l.engine.QuoteColumn(history.ValidFrom), l.engine.QuoteColumn(history.ValidTo)
+	d.now, d.first = at(l.Scope.ExecutionTime), at(0)
+	d.moment = d.now
+	updated := l.engine.QuoteColumn(history.UpdatedAt)
+	if history.UpdatedAt != "" {
+		if _, ok := l.find(l.given, history.UpdatedAt); !ok && l.given != nil {
+			return d, l.Model.Errorf(l.Model.NameSpan, "%s has no column %s to tell when a row was updated", l.Model.Name, history.UpdatedAt).
+				WithHint("select it, or name another with updated_at_name")
+		}
+		d.moment = "COALESCE(" + l.spell.Cast("source."+updated, timeType) + ", " + d.now + ")"
+	}
+	switch {
+	case history.UpdatedAtAsValidFrom || history.ExecutionTimeAsValidFrom:
+		d.first = d.moment
+	case l.kind.Name == model.SCDByColumn: // only the first load holds rows of unknown age
+		d.first = "CASE WHEN EXISTS (SELECT 1 FROM " + l.target + ") THEN " + d.moment + " ELSE " + d.first + " END"
+	}
+	if l.kind.Name == model.SCDByTime {
+		d.changed = "source." + updated + " > target." + updated + " OR target." + updated + " IS NULL AND source." + updated + " IS NOT NULL"
+		return d, nil
+	}
+	d.changed, err = l.watchedDiffer()
+	if history.UpdatedAt != "" { // an older row that is read again is no change
+		d.changed += " AND " + d.moment + " >= target." + d.from
+	}
+	return d, err
+}
+
+// watchedDiffer is the condition that a watched column has changed, also to or from NULL.
+func (l *load) watchedDiffer() (string, error) {
+	watched, err := l.key(l.kind.History.Watched)
+	if err != nil {
+		return "", err
+	}
+	var types []engine.Type
+	for _, expression := range l.kind.History.Watched {
+		var column relation.Column
+		if expression.Is(ast.Column) {
+			column, _ = l.find(l.stored(), l.Model.Target.Column(expression.Last(), l.Model.Dialect))
+		}
+		types = append(types, engine.ParseType(column.Type))
+	}
+	if len(types) == 0 {
+		for _, column := range l.stored() {
+			name := l.engine.QuoteColumn(column.Name)
+			watched.source, watched.target = append(watched.source, "source."+name), append(watched.target, "target."+name)
+			types = append(types, engine.ParseType(column.Type))
+		}
+	}
+	for i, typ := range types {
+		watched.source[i], watched.target[i] = l.spell.Exact(watched.source[i], typ), l.spell.Exact(watched.target[i], typ)
+	}
+	return "NOT (" + cmp.Or(l.same(watched.source, watched.target), "TRUE") + ")", nil
+}

@@ -1,0 +1,164 @@
+package write
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/internal/seed"
+)
+
+// load is the work on one batch.
+type load struct {
+	*Table
+	Batch
+	engine *engine.Engine
+	traits engine.Traits
+	spell  engine.Spelling
+	kind   model.Kind
+	target string // the table's quoted name
+
+	given []relation.Column // what the batch has, once described; in a rehearsal without types, or nil
+	seed  *seed.Table
+	empty bool // the table is known to have no rows
+}
+
+// step is a part of a load that changes the warehouse.
+type step func(context.Context) error
+
+func nothing(context.Context) error { return nil }
+
+func (t *Table) newLoad(batch Batch) *load {
+	e := t.Session.Engine()
+	return &load{Table: t, Batch: batch, engine: e, traits: e.Traits(), spell: e.Spelling(), kind: t.Model.Kind, target: e.Quote(t.Name)}
+}
+
+// steps only reads. It finds the DDL that gives the table its shape, and the statements that fill it.
+func (l *load) steps(ctx context.Context) (shape, fill step, err error) {
+	if l.kind.Name == model.View {
+		return l.viewStep(), nothing, nil
+	}
+	// Replacing a table is the fastest way to rewrite it, where no view minds and an audit can still undo it.
+	anew := !l.Exists || l.rewritten() && l.traits.LateBinding && l.traits.TransactionalDDL && !l.Model.ReadsItself
+	fromQuery := anew && l.traits.TransactionalDDL && !l.Model.ReadsItself &&
+		slices.Contains([]model.KindName{model.Full, model.TimeRange, model.Partition, model.Unmanaged}, l.kind.Name)
+	if !fromQuery || l.kind.Name == model.TimeRange {
+		if err := l.describe(ctx); err != nil {
+			return nil, nil, err
+		}
+	}
+	if err := l.checkCutoff(ctx); err != nil {
+		return nil, nil, err
+	}
+	switch {
+	case fromQuery:
+		return l.createFilled, nothing, nil
+	case anew:
+		return l.createEmpty, l.fill, nil
+	}
+	shape, err = l.followDrift(ctx)
+	return shape, l.fill, err
+}
+
+// rewritten reports whether every batch of the model replaces all its rows.
+func (t *Table) rewritten() bool {
+	return t.Model.Kind.Name == model.Full || t.Model.Kind.Name == model.Seed
+}
+
+func (l *load) fill(ctx context.Context) error {
+	if l.Replace {
+		if err := l.clear(ctx); err != nil {
+			return err
+		}
+	}
+	switch l.kind.Name {
+	case model.Full:
+		return l.replaceAll(ctx)
+	case model.Seed:
+		return l.copySeed(ctx)
+	case model.TimeRange:
+		return l.replaceRange(ctx)
+	case model.UniqueKey:
+		return l.upsert(ctx)
+	case model.Partition:
+		return l.replacePartitions(ctx)
+	case model.Unmanaged:
+		return l.Session.Script(ctx, l.insert(l.target, l.rows()))
+	case model.SCDByTime, model.SCDByColumn:
+		return l.extendHistory(ctx)
+	}
+	return fmt.Errorf("a model of kind %s has no table", l.kind.Name)
+}
+
+// clear uses DELETE, as TRUNCATE would commit on one engine, and show older transactions an empty table on another.
+func (l *load) clear(ctx context.Context) error {
+	if l.empty {
+		return nil
+	}
+	l.empty = true
+	return l.Session.Script(ctx, "DELETE FROM "+l.target)
+}
+
+func (l *load) createEmpty(ctx context.Context) error {
+	l.empty = true
+	wanted := l.wanted()
+	if !typed(wanted) {
+		return l.create(ctx, "AS SELECT * FROM "+l.rows()+" LIMIT 0", nil)
+	}
+	return l.create(ctx, l.definitions(wanted), wanted)
+}
+
+func (l *load) createFilled(ctx context.Context) error {
+	if l.kind.Name != model.TimeRange {
+		return l.create(ctx, "AS "+l.query(), nil)
+	}
+	filter, err := l.timeFilter(l.given, l.Scope.Range)
+	if err != nil {
+		return err
+	}
+	return l.create(ctx, "AS SELECT * FROM "+l.rows()+" WHERE "+filter, l.given)
+}
+
+// create makes the relation in place of any that has its name. The columns are those that it will have, if known.
+func (l *load) create(ctx context.Context, body string, columns []relation.Column) error {
+	what := Type(l.Model, l.traits)
+	err := l.Session.Reshape(ctx, engine.Reshaping{Name: l.Name, Statements: l.spell.Replace(what, l.target, body), Replaces: true, Ours: l.Ours})
+	if err != nil {
+		return err
+	}
+	l.columns = columns
+	if l.traits.Comments && len(l.Model.ColumnDescriptions) > 0 {
+		if err := l.readColumns(ctx); err != nil {
+			return err
+		}
+	}
+	return l.Session.Script(ctx, l.engine.Comments(what, l.Name, l.Model.Description, l.columns, l.Model.ColumnDescriptions)...)
+}
+
+func (l *load) definitions(columns []relation.Column) string {
+	return "(" + join(columns, ", ", func(column relation.Column) string {
+		return l.engine.QuoteColumn(column.Name) + " " + column.Type
+	}) + ")"
+}
+
+// insert copies the stored columns from a source, which may end in a WHERE clause.
+func (l *load) insert(table, source string) string {
+	stored := l.stored()
+	if stored == nil {
+		return "INSERT INTO " + table + " SELECT * FROM " + source
+	}
+	list := l.engine.ColumnList(stored)
+	return "INSERT INTO " + table + " (" + list + ") SELECT " + list + " FROM " + source
+}
+
+func join[T any](items []T, separator string, write func(T) string) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = write(item)
+	}
+	return strings.Join(texts, separator)
+}

@@ -1,0 +1,31 @@
+package write
+
+import (
+	"context"
+	"slices"
+
+	"github.com/weftsql/weft/internal/seed"
+)
+
+func (l *load) openSeed(ctx context.Context) (err error) {
+	if l.seed, err = seed.Open(l.kind.Seed.Path, l.kind.Seed.Settings, l.Model.Declared); err != nil {
+		return err
+	}
+	l.given = slices.Clone(l.seed.Columns())
+	for i, column := range l.given {
+		if _, declared := l.find(l.Model.Declared, column.Name); !declared {
+			l.given[i].Type = l.spell.Type(column.Type)
+		}
+	}
+	if l.Exists {
+		l.given, err = l.resolve(ctx, l.given)
+	}
+	return err
+}
+
+func (l *load) copySeed(ctx context.Context) error {
+	if err := l.clear(ctx); err != nil {
+		return err
+	}
+	return l.Session.Copy(ctx, l.Name, l.given, l.seed.WriteCSV)
+}

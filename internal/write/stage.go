@@ -1,0 +1,143 @@
+package write
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/sql/ast"
+	"github.com/weftsql/weft/sql/print"
+)
+
+// createTemporary drops first, since on some engines a temporary table outlives a rollback.
+func (l *load) createTemporary(table, body string) []string {
+	return []string{l.spell.DropTemporary(table), "CREATE TEMPORARY TABLE " + table + " " + body}
+}
+
+// stage gives the statements that keep rows in a temporary table, so that the model's query is evaluated only once.
+// The table has the model table's types, so that their keys compare.
+func (l *load) stage(name, rows string) (table string, statements []string) {
+	table = l.spell.Temporary(name)
+	if stored := l.stored(); stored != nil {
+		shape := "AS SELECT " + l.engine.ColumnList(stored) + " FROM " + l.target + " LIMIT 0"
+		return table, append(l.createTemporary(table, shape), l.insert(table, rows))
+	}
+	return table, l.createTemporary(table, "AS SELECT * FROM "+rows)
+}
+
+// expression writes a part of the model's kind. With an alias, its columns are those of the table so called.
+func (l *load) expression(node *ast.Node, alias string) (string, error) {
+	node = ast.Rewrite(node, func(n *ast.Node) *ast.Node {
+		if !n.Is(ast.Column) {
+			return n
+		}
+		first := strings.ToLower(n.Kids[0].Text)
+		switch {
+		case alias != "" && (l.given == nil || slices.ContainsFunc(l.given, named(first))):
+			return n.WithKids(append([]*ast.Node{ast.NewQuoted(alias)}, n.Kids...)...)
+		case len(n.Kids) > 1 && (first == "source" || first == "target"):
+			return n.WithKid(0, ast.NewQuoted(first))
+		}
+		return n
+	})
+	text, err := print.SQL(node, l.traits.Dialect), error(nil)
+	if node.Is(ast.Column) {
+		return text, err
+	}
+	return "(" + text + ")", err
+}
+
+func named(name string) func(relation.Column) bool {
+	return func(column relation.Column) bool { return strings.EqualFold(column.Name, name) }
+}
+
+// key is the expressions that identify a row or a partition, as each of two joined tables gives them.
+type key struct{ source, target []string }
+
+func (l *load) key(expressions []*ast.Node) (k key, err error) {
+	k = key{source: make([]string, len(expressions)), target: make([]string, len(expressions))}
+	for i, expression := range expressions {
+		if k.source[i], err = l.expression(expression, "source"); err != nil {
+			return k, err
+		}
+		if k.target[i], err = l.expression(expression, "target"); err != nil {
+			return k, err
+		}
+	}
+	return k, nil
+}
+
+// same is the condition that two lists of values agree, also in their NULLs.
+func (l *load) same(left, right []string) string {
+	conditions := make([]string, len(left))
+	for i := range left {
+		conditions[i] = l.spell.Same(left[i], right[i])
+	}
+	return strings.Join(conditions, " AND ")
+}
+
+// numbered names values for a select list, and gives the references to them under the alias of that query.
+func numbered(values []string, alias string) (list string, references []string) {
+	items := make([]string, len(values))
+	for i, value := range values {
+		items[i] = fmt.Sprintf("%s AS weft_key_%d", value, i)
+		references = append(references, fmt.Sprintf("%s.weft_key_%d", alias, i))
+	}
+	return strings.Join(items, ", "), references
+}
+
+// DuplicateKeyError is a batch with two different rows for one key.
+type DuplicateKeyError struct {
+	Model relation.Name
+	Key   string // one of the keys at fault: sku = mug
+}
+
+func (e *DuplicateKeyError) Error() string {
+	return fmt.Sprintf("duplicate key in %s: the query gives different rows for %s; "+
+		"keep one row for each key (with GROUP BY or ROW_NUMBER), or add a column to unique_key", e.Model, e.Key)
+}
+
+// stageUnique stages the batch with one row for each key. Rows that are the same throughout count once.
+func (l *load) stageUnique(ctx context.Context, k key) (string, error) {
+	stage, statements := l.stage("weft_batch", l.rows())
+	if err := l.Session.Script(ctx, statements...); err != nil {
+		return "", err
+	}
+	if repeated, err := l.repeatedKey(ctx, stage, k); err != nil || repeated == "" {
+		return stage, err
+	}
+	whole := join(l.stored(), ", ", func(column relation.Column) string {
+		return l.spell.Exact(l.engine.QuoteColumn(column.Name), engine.ParseType(column.Type))
+	})
+	distinct, statements := l.stage("weft_distinct",
+		"(SELECT source.*, ROW_NUMBER() OVER (PARTITION BY "+whole+") AS weft_copy FROM "+stage+" AS source) AS batch WHERE weft_copy = 1")
+	if err := l.Session.Script(ctx, append(statements, l.spell.DropTemporary(stage))...); err != nil {
+		return "", err
+	}
+	repeated, err := l.repeatedKey(ctx, distinct, k)
+	if repeated != "" {
+		err = &DuplicateKeyError{Model: l.Model.Name, Key: repeated}
+	}
+	return distinct, err
+}
+
+// repeatedKey describes a key that several rows of a table have, or gives "".
+func (l *load) repeatedKey(ctx context.Context, table string, k key) (string, error) {
+	list, references := numbered(k.source, "batch")
+	keys := strings.Join(references, ", ")
+	rows, err := l.Session.Fetch(ctx, "SELECT "+keys+" FROM (SELECT "+list+" FROM "+table+" AS source) AS batch GROUP BY "+keys+" HAVING COUNT(*) > 1 LIMIT 1", 0)
+	if err != nil || len(rows.Cells) == 0 {
+		return "", err
+	}
+	parts := make([]string, len(k.source))
+	for i, cell := range rows.Cells[0] {
+		parts[i] = print.SQL(l.kind.UniqueKey[i], l.Model.Dialect) + " = NULL"
+		if cell != nil {
+			parts[i] = strings.TrimSuffix(parts[i], "NULL") + *cell
+		}
+	}
+	return strings.Join(parts, ", "), nil
+}

@@ -1,0 +1,155 @@
+package write
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/sql/ast"
+)
+
+// upsert replaces the stored rows whose keys the batch has, and inserts the others.
+func (l *load) upsert(ctx context.Context) error {
+	k, err := l.key(l.kind.UniqueKey)
+	if err != nil {
+		return err
+	}
+	clauses, err := l.matchClauses()
+	if err != nil {
+		return err
+	}
+	stage, err := l.stageUnique(ctx, k)
+	if err != nil {
+		return err
+	}
+	var statements []string
+	switch {
+	case l.empty:
+		statements = []string{l.insert(l.target, stage)}
+	case l.given == nil || len(l.kind.WhenMatched) == 0 && l.kind.MergeFilter == nil && len(l.columns) <= len(l.stored()):
+		statements = []string{l.deleteKeys(stage, k), l.insert(l.target, stage)}
+	default:
+		if statements, err = l.merge(stage, k, clauses); err != nil {
+			return err
+		}
+	}
+	return l.Session.Script(ctx, append(statements, l.spell.DropTemporary(stage))...)
+}
+
+// merge does what MERGE does, which not every engine has. It works out the new rows from the old ones before it
+// changes any, then exchanges them.
+func (l *load) merge(stage string, k key, clauses []matchClause) ([]string, error) {
+	match := l.same(k.target, k.source)
+	if l.kind.MergeFilter != nil {
+		filter, err := l.expression(l.kind.MergeFilter, "")
+		if err != nil {
+			return nil, err
+		}
+		match += " AND " + filter
+	}
+	columns := l.columns
+	if columns == nil {
+		columns = l.given
+	}
+	values := join(columns, ", ", func(column relation.Column) string {
+		old := "target." + l.engine.QuoteColumn(column.Name)
+		return choose(clauses, old, func(clause matchClause) string { return clause.values[l.engine.FoldColumn(column.Name)] })
+	})
+	kept := choose(clauses, "TRUE", func(clause matchClause) string { return clause.keeps })
+
+	next, list := l.spell.Temporary("weft_merged"), l.engine.ColumnList(columns)
+	return append(l.createTemporary(next, "AS SELECT * FROM "+l.target+" LIMIT 0"),
+		"INSERT INTO "+next+" ("+list+") SELECT "+values+" FROM "+l.target+" AS target JOIN "+stage+" AS source ON "+match+" WHERE "+kept,
+		l.insert(next, stage+" AS source WHERE NOT EXISTS (SELECT 1 FROM "+l.target+" AS target WHERE "+match+")"),
+		l.spell.DeleteJoined(l.target, stage, match),
+		"INSERT INTO "+l.target+" SELECT * FROM "+next,
+		l.spell.DropTemporary(next),
+	), nil
+}
+
+// matchClause is one WHEN MATCHED.
+type matchClause struct {
+	condition string
+	values    map[string]string // by folded column; a column that is not there keeps its value
+	keeps     string            // FALSE if the clause deletes the row
+}
+
+// choose is the value that the first clause with a true condition gives, or else the fallback.
+func choose(clauses []matchClause, fallback string, value func(matchClause) string) string {
+	if !slices.ContainsFunc(clauses, func(clause matchClause) bool { return value(clause) != "" }) {
+		return fallback
+	}
+	return "CASE " + join(clauses, " ", func(clause matchClause) string {
+		if value(clause) == "" {
+			return "WHEN " + clause.condition + " THEN " + fallback
+		}
+		return "WHEN " + clause.condition + " THEN " + value(clause)
+	}) + " ELSE " + fallback + " END"
+}
+
+func (l *load) matchClauses() ([]matchClause, error) {
+	if len(l.kind.WhenMatched) == 0 {
+		return []matchClause{{condition: "TRUE", values: l.allFromSource()}}, nil
+	}
+	clauses := make([]matchClause, len(l.kind.WhenMatched))
+	for i, when := range l.kind.WhenMatched {
+		var err error
+		if clauses[i], err = l.matchClause(when); err != nil {
+			return nil, err
+		}
+	}
+	return clauses, nil
+}
+
+func (l *load) matchClause(when *ast.Node) (clause matchClause, err error) {
+	action := when.Last()
+	if when.Text != "MATCHED" || action.Text == "INSERT" {
+		return clause, l.Model.Errorf(when.Span, "when_matched takes only WHEN MATCHED clauses that update or delete")
+	}
+	clause = matchClause{condition: "TRUE", values: map[string]string{}}
+	if len(when.Kids) > 1 {
+		if clause.condition, err = l.expression(when.Kids[0], ""); err != nil {
+			return clause, err
+		}
+	}
+	if action.Text == "DELETE" {
+		clause.keeps = "FALSE"
+	}
+	for _, assignment := range action.Kids {
+		if assignment.Is(ast.Star) {
+			clause.values = l.allFromSource()
+			continue
+		}
+		name, err := l.assigned(assignment)
+		if err != nil {
+			return clause, err
+		}
+		if clause.values[name], err = l.expression(assignment.Kids[1], ""); err != nil {
+			return clause, err
+		}
+	}
+	return clause, nil
+}
+
+// assigned gives the folded name of the column that an assignment sets.
+func (l *load) assigned(assignment *ast.Node) (string, error) {
+	if !assignment.Is(ast.Binary) || !assignment.Kids[0].Is(ast.Column) {
+		return "", l.Model.Errorf(assignment.Span, "when_matched must set one column at a time: target.name = value")
+	}
+	left := assignment.Kids[0]
+	name := l.Model.Target.Column(left.Last(), l.Model.Dialect)
+	if _, ok := l.find(slices.Concat(l.columns, l.given), name); !ok && l.given != nil {
+		names := strings.Split(join(l.given, "\n", func(column relation.Column) string { return column.Name }), "\n")
+		return "", l.Model.Errorf(left.Span, "when_matched sets %s, which is no column of %s", name, l.Model.Name).Suggest(name, names)
+	}
+	return l.engine.FoldColumn(name), nil
+}
+
+func (l *load) allFromSource() map[string]string {
+	values := map[string]string{}
+	for _, column := range l.stored() {
+		values[l.engine.FoldColumn(column.Name)] = "source." + l.engine.QuoteColumn(column.Name)
+	}
+	return values
+}
