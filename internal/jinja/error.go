@@ -42,7 +42,7 @@ func (e *Error) Unwrap() []error {
 	return []error{e.At, e.cause}
 }
 
-// Inside one template or macro, a fault travels as a panic with an *Error, which Renderer.run recovers.
+// Inside one template or macro, a fault travels as a panic with an *Error, which Renderer.enter recovers.
 
 func (f *frame) errorf(at syntax.Span, format string, args ...any) *diag.Error {
 	return f.template.file.Errorf(at.Start, at.End, format, args...)

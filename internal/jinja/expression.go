@@ -14,7 +14,7 @@ func (f *frame) eval(e *syntax.Expr) value.Value {
 	case syntax.Literal:
 		return e.Value
 	case syntax.Variable:
-		return f.adopt(f.lookup(e.Name))
+		return f.adopt(f.lookup(e.Name, e.Local))
 	case syntax.List:
 		return value.NewList(f.evalAll(e.Args)...)
 	case syntax.Tuple:
@@ -43,7 +43,7 @@ func (f *frame) eval(e *syntax.Expr) value.Value {
 	case syntax.Definition:
 		return &closure{Macro{f.template, e.Macro}, f.Renderer, f.scope}
 	case syntax.Call, syntax.Filter, syntax.Test:
-		return f.adopt(f.weigh(e.Span, f.call(e)))
+		return f.adopt(f.call(e))
 	}
 	v, err := f.operate(e, f.eval(e.Args[0]))
 	f.check(e.Span, "", err)
@@ -54,9 +54,9 @@ func (f *frame) eval(e *syntax.Expr) value.Value {
 func (f *frame) operate(e *syntax.Expr, subject value.Value) (value.Value, error) {
 	switch e.Kind {
 	case syntax.Attribute:
-		return value.Attr(subject, e.Name)
+		return value.Attr(f.weighScan(e, subject), e.Name)
 	case syntax.Index:
-		return value.Item(subject, f.eval(e.Args[1]))
+		return value.Item(f.weighScan(e, subject), f.eval(e.Args[1]))
 	case syntax.Slice:
 		return value.Slice(f.weigh(e.Span, subject), f.eval(e.Args[1]), f.eval(e.Args[2]), f.eval(e.Args[3]))
 	case syntax.Unary:
@@ -95,7 +95,7 @@ func (f *frame) choice(e *syntax.Expr) value.Value {
 func (f *frame) compare(e *syntax.Expr) bool {
 	left := f.eval(e.Args[0])
 	for _, relation := range e.Args[1:] {
-		right := f.weigh(e.Span, f.eval(relation.Args[0]))
+		right := f.weighScan(relation, f.eval(relation.Args[0]))
 		holds, err := value.Relate(relation.Name, left, right)
 		f.check(e.Span, "", err)
 		if !holds {
@@ -113,11 +113,11 @@ func (f *frame) call(e *syntax.Expr) (result value.Value) {
 		f.check(e.Args[0].Span, "", missing)
 	}
 	args := f.arguments(e.Args[1:])
-	library := builtin.Library{Filters: f.Filters}
+	library := builtin.Library{Filters: f.Filters, Meter: &f.steps}
 	var err error
 	switch e.Kind {
 	case syntax.Filter:
-		result, err = library.Filter(name, f.weigh(e.Span, subject), args)
+		result, err = library.Filter(name, subject, args)
 	case syntax.Test:
 		result, err = library.Test(name, subject, args)
 	default:
@@ -125,6 +125,8 @@ func (f *frame) call(e *syntax.Expr) (result value.Value) {
 		name = e.Args[0].Name
 		if macro, ok := subject.(*closure); ok {
 			name = macro.def.Name
+		} else if err == nil {
+			f.weigh(e.Span, result)
 		}
 	}
 	if unknown, ok := err.(*builtin.UnknownError); ok {

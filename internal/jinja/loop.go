@@ -16,6 +16,7 @@ type loop struct {
 	source       value.Iterable
 	read         int           // how many items of source were tried against the condition
 	items        []value.Value // those that passed
+	trying       bool
 	index, depth int
 	lastChanged  value.Value
 }
@@ -54,6 +55,11 @@ func (l *loop) reach(index int) bool {
 		l.items = l.source.Items()
 		return index < len(l.items)
 	}
+	if l.trying { // the condition itself asks about the loop
+		return index < len(l.items)
+	}
+	l.trying = true
+	defer func() { l.trying = false }()
 	for index >= len(l.items) && l.read < len(l.source.Items()) {
 		item := l.source.Items()[l.read]
 		l.read++
@@ -132,7 +138,7 @@ func (l *loop) Call(args value.Args) (value.Value, error) {
 	if err := args.Unpack("items", &items); err != nil {
 		return nil, err
 	}
-	return l.frame.run(l.frame.template, func(f *frame) value.Value {
+	return l.frame.enter(l.frame.template, false, func(f *frame) value.Value {
 		f.scope, f.out = l.frame.scope, &strings.Builder{}
 		f.loop(l.stmt, items, l.depth+1)
 		return f.out.String()

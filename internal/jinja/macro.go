@@ -28,7 +28,7 @@ func (c *closure) Call(args value.Args) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.renderer.run(c.template, func(f *frame) value.Value {
+	return c.renderer.enter(c.template, c.def.Tag != "call", func(f *frame) value.Value {
 		f.scope = local
 		for i, param := range c.def.Params {
 			if param.Default != nil && i >= len(args.Positional) {

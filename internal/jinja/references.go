@@ -176,7 +176,7 @@ func (w *walker) reference(e *syntax.Expr) bool {
 			ref.Attr, e = key, e.Args[0]
 		}
 	}
-	if e.Kind != syntax.Variable || w.bound[e.Name] {
+	if e.Kind != syntax.Variable || e.Local || w.bound[e.Name] {
 		return false
 	}
 	ref.Name = e.Name

@@ -1,21 +1,12 @@
 package jinja
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/weftsql/weft/internal/jinja/builtin"
 	"github.com/weftsql/weft/internal/jinja/syntax"
 	"github.com/weftsql/weft/internal/jinja/value"
 )
-
-// Limits on one rendering. Those on the size of values and of the output are in package value.
-const (
-	MaxCallDepth = 250        // macros, and recursive loops, within one another
-	MaxSteps     = 20_000_000 // expressions and turns of loops; large values count for more
-)
-
-var errCallDepth = fmt.Errorf("calls are nested deeper than the limit of %d", MaxCallDepth)
 
 // Renderer renders templates. The zero value is ready for use and costs nothing to make.
 //
@@ -30,7 +21,8 @@ type Renderer struct {
 	// Strict makes it an error to print, concatenate or loop over a variable or attribute that is undefined.
 	Strict bool
 
-	depth, steps int
+	depth int
+	steps meter
 }
 
 // Render gives the text of a template.
@@ -70,10 +62,16 @@ func (r *Renderer) Call(m *Macro, args value.Args) (value.Value, error) {
 // returned is the panic by which return() leaves a macro from within any expression.
 type returned struct{ value value.Value }
 
-// run evaluates in a new frame, and is where return() and faults come to rest.
-func (r *Renderer) run(t *Template, evaluate func(*frame) value.Value) (result value.Value, err error) {
+// run evaluates a template or a macro.
+func (r *Renderer) run(t *Template, evaluate func(*frame) value.Value) (value.Value, error) {
+	return r.enter(t, true, evaluate)
+}
+
+// enter evaluates in a new frame. Faults come to rest here, and so does return() unless the frame is
+// only a part of a macro: the body of a {% call %}, or a level of a recursive loop.
+func (r *Renderer) enter(t *Template, whole bool, evaluate func(*frame) value.Value) (result value.Value, err error) {
 	if r.depth == 0 {
-		r.steps = 0
+		r.steps, whole = 0, true
 	} else if r.depth > MaxCallDepth {
 		return nil, errCallDepth
 	}
@@ -82,10 +80,12 @@ func (r *Renderer) run(t *Template, evaluate func(*frame) value.Value) (result v
 		r.depth--
 		switch raised := recover().(type) {
 		case nil:
-		case returned:
-			result = raised.value
 		case *Error:
 			err = raised
+		case returned:
+			if result = raised.value; !whole {
+				panic(raised)
+			}
 		default:
 			panic(raised)
 		}
@@ -120,11 +120,14 @@ func (s *scope) set(name string, v value.Value) {
 	s.variables = append(s.variables, value.Keyword{Name: name, Value: v})
 }
 
-func (f *frame) lookup(name string) value.Value {
+func (f *frame) lookup(name string, local bool) value.Value {
 	for s := f.scope; s != nil; s = s.parent {
 		if v, ok := (value.Args{Keywords: s.variables}).Keyword(name); ok {
 			return v
 		}
+	}
+	if local {
+		return value.Undefined{Name: name}
 	}
 	if f.Globals != nil {
 		if v, ok := f.Globals(name); ok {
@@ -138,35 +141,4 @@ func (f *frame) lookup(name string) value.Value {
 		return v
 	}
 	return value.Undefined{Name: name}
-}
-
-// spend counts steps against MaxSteps.
-func (f *frame) spend(at syntax.Span, steps int) {
-	if f.steps += steps; f.steps > MaxSteps {
-		f.fail(at, "rendering takes more than the limit of %d steps", MaxSteps)
-	}
-}
-
-// How much text, and how many items, count as one step.
-const (
-	bytesPerStep = 64
-	itemsPerStep = 16
-)
-
-// weigh checks the size of a value that an operation reads or makes, and counts it as work.
-func (f *frame) weigh(at syntax.Span, v value.Value) value.Value {
-	switch v := v.(type) {
-	case string:
-		if len(v) > value.MaxText {
-			f.check(at, "", value.ErrTooLong)
-		}
-		f.spend(at, len(v)/bytesPerStep)
-	case *value.List, value.Tuple, *value.View:
-		n, _ := value.Len(v)
-		if n > value.MaxItems {
-			f.check(at, "", value.ErrTooMany)
-		}
-		f.spend(at, n/itemsPerStep)
-	}
-	return v
 }

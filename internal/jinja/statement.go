@@ -90,7 +90,7 @@ func (f *frame) assign(into *scope, target *syntax.Expr, v value.Value) {
 		}
 		namespace.Set(target.Name, v)
 	default:
-		items, err := value.Iterate(v)
+		items, err := value.Iterate(f.weigh(target.Span, v))
 		f.check(target.Span, "", err)
 		if len(items) != len(target.Args) {
 			f.fail(target.Span, "expected %d values to unpack, got %d", len(target.Args), len(items))

@@ -40,6 +40,9 @@ func ParseRange(file diag.File, start, end int, customTags ...string) (*Template
 	return &Template{file, span, body}, nil
 }
 
+// Source is the text that the template was parsed from.
+func (t *Template) Source() string { return t.file.Text[t.span.Start:t.span.End] }
+
 // Macros lists the macros and custom blocks that are defined outside any other block.
 func (t *Template) Macros() []*Macro {
 	var macros []*Macro
@@ -75,9 +78,6 @@ func (m *Macro) Source() string { return m.template.file.Text[m.def.Start:m.def.
 
 // Body is what stands between the tags, as a template.
 func (m *Macro) Body() *Template { return &Template{m.template.file, m.def.BodySpan, m.def.Body} }
-
-// Source is the text that the template was parsed from.
-func (t *Template) Source() string { return t.file.Text[t.span.Start:t.span.End] }
 
 // Params lists the parameters with their defaults. A default that is absent or not constant is value.Undefined.
 func (m *Macro) Params() []value.Keyword {

@@ -2,6 +2,7 @@
 package builtin
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"maps"
@@ -15,6 +16,8 @@ import (
 type Library struct {
 	// Filters come before the built-in ones. They get the filtered value as their first argument.
 	Filters map[string]value.Func
+	// Meter is shown what each filter reads and makes, and stops it with an error when that is too much.
+	Meter interface{ Weigh(v value.Value) error }
 }
 
 // UnknownError reports a filter or a test that does not exist.
@@ -30,6 +33,17 @@ type filter = func(v value.Value, args value.Args) (value.Value, error)
 
 // Filter is v | name(args).
 func (l Library) Filter(name string, v value.Value, args value.Args) (value.Value, error) {
+	result, err := l.filter(name, v, args)
+	if err != nil || !isA[string](v) && slices.Contains(glances, name) {
+		return result, err
+	}
+	return result, cmp.Or(l.Meter.Weigh(v), l.Meter.Weigh(result))
+}
+
+// glances are the filters that cost the same for a collection of any size.
+var glances = []string{"length", "count", "first", "last", "default", "d"}
+
+func (l Library) filter(name string, v value.Value, args value.Args) (value.Value, error) {
 	if custom, ok := l.Filters[name]; ok {
 		args.Positional = slices.Concat([]value.Value{v}, args.Positional)
 		return custom(args)
@@ -99,6 +113,9 @@ var filters = map[string]filter{
 	"batch":    overItems(batch),
 	"slice":    overItems(columns),
 }
+
+// store checks the type of a filtered value, by putting it in a target of Args.Unpack.
+func store(v value.Value, target any) error { return value.Positional(v).Unpack("value", target) }
 
 func fallBack(v value.Value, args value.Args) (value.Value, error) {
 	var fallback value.Value = ""

@@ -70,7 +70,7 @@ func toInt(v value.Value, args value.Args) (value.Value, error) {
 func round(v value.Value, args value.Args) (value.Value, error) {
 	places, method := 0, "common"
 	var f float64
-	if err := cmp.Or(value.Positional(v).Unpack("value", &f), args.Unpack("precision? method?", &places, &method)); err != nil {
+	if err := cmp.Or(store(v, &f), args.Unpack("precision? method?", &places, &method)); err != nil {
 		return nil, err
 	}
 	places = min(max(places, -300), 300)

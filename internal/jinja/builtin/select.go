@@ -48,7 +48,7 @@ func (s selector) key(item value.Value) (value.Value, error) {
 	return item, err
 }
 
-// each applies f to every item, and stops when the results hold more text than one value may.
+// each applies f to every item, and stops when the results hold more than one value may.
 func each(items []value.Value, f func(value.Value) (value.Value, error)) (results []value.Value, err error) {
 	results = make([]value.Value, len(items))
 	size := 0
@@ -60,7 +60,7 @@ func each(items []value.Value, f func(value.Value) (value.Value, error)) (result
 		case string:
 			size += len(result)
 		case *value.List:
-			size += len(result.Values)
+			size += len(result.Values) * (value.MaxText / value.MaxItems)
 		}
 		if size > value.MaxText {
 			return nil, value.ErrTooLong

@@ -110,7 +110,13 @@ func sum(items []value.Value, args value.Args) (value.Value, error) {
 	}
 	terms, err := each(items, by.get)
 	for i := 0; i < len(terms) && err == nil; i++ {
-		total, err = value.Binary("+", total, terms[i])
+		// From the second term on the total is a list of our own, and growing it avoids quadratic copying.
+		list, _ := total.(*value.List)
+		if term, ok := terms[i].(*value.List); ok && list != nil && i > 0 {
+			list.Values = append(list.Values, term.Values...)
+		} else {
+			total, err = value.Binary("+", total, terms[i])
+		}
 	}
 	return total, err
 }

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -17,7 +18,8 @@ func (l Library) Test(name string, v value.Value, args value.Args) (bool, error)
 		if err := args.Unpack("other", &other); err != nil {
 			return false, err
 		}
-		return value.Relate(op, v, other)
+		holds, err := value.Relate(op, v, other)
+		return holds, cmp.Or(err, l.Meter.Weigh(other))
 	}
 	switch name {
 	case "even":

@@ -93,14 +93,15 @@ func indentation(width value.Value) (string, error) {
 func indent(v value.Value, args value.Args) (value.Value, error) {
 	var width value.Value = 4
 	var first, blank bool
-	if err := cmp.Or(value.Defined(v), args.Unpack("width? first? blank?", &width, &first, &blank)); err != nil {
+	var s string
+	if err := cmp.Or(store(v, &s), args.Unpack("width? first? blank?", &width, &first, &blank)); err != nil {
 		return nil, err
 	}
 	margin, err := indentation(width)
 	if err != nil {
 		return nil, err
 	}
-	lines := value.Lines(value.Str(v)+"\n", false)
+	lines := value.Lines(s+"\n", false)
 	if len(lines)*len(margin) > value.MaxText {
 		return nil, value.ErrTooLong
 	}
@@ -115,10 +116,11 @@ func indent(v value.Value, args value.Args) (value.Value, error) {
 func truncate(v value.Value, args value.Args) (value.Value, error) {
 	size, end, leeway := 255, "...", 5
 	var midWord bool
-	if err := args.Unpack("length? killwords? end? leeway?", &size, &midWord, &end, &leeway); err != nil {
+	var s string
+	if err := cmp.Or(store(v, &s), args.Unpack("length? killwords? end? leeway?", &size, &midWord, &end, &leeway)); err != nil {
 		return nil, err
 	}
-	runes, endSize := []rune(value.Str(v)), len([]rune(end))
+	runes, endSize := []rune(s), len([]rune(end))
 	if size < endSize || leeway < 0 {
 		return nil, fmt.Errorf("the length must be at least %d, and the leeway at least 0", endSize)
 	}

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"unicode"
@@ -18,14 +19,15 @@ func wordWrap(v value.Value, args value.Args) (value.Value, error) {
 	w, newline := wrapper{79, true, true}, "\n"
 	err := args.Unpack("width? break_long_words? wrapstring? break_on_hyphens?",
 		&w.width, &w.breakWords, &newline, &w.breakHyphens)
-	if err != nil {
+	var s string
+	if err := cmp.Or(store(v, &s), err); err != nil {
 		return nil, err
 	}
 	if w.width < 1 {
 		return nil, errors.New("the width must be at least 1")
 	}
 	var lines []string
-	for _, paragraph := range value.Lines(value.Str(v), false) {
+	for _, paragraph := range value.Lines(s, false) {
 		wrapped := w.wrap(w.chunks([]rune(paragraph)))
 		if wrapped == nil {
 			wrapped = []string{""}

@@ -43,6 +43,7 @@ func Parse(file diag.File, span Span, customTags []string) (body []Stmt, err err
 	p := parser{lexer: lexer{file: file, source: file.Text[:start+len(text)], at: start}, customTags: customTags}
 	p.next()
 	body, _ = p.body(token{})
+	resolve(func(r *resolver) { r.block(body) })
 	return body, nil
 }
 

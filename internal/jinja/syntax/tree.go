@@ -41,6 +41,7 @@ const (
 type Expr struct {
 	Span
 	Kind   Kind
+	Local  bool // a Variable that can never be a global
 	height int32
 	Name   string
 	Value  any // nil, bool, int, float64 or string

@@ -95,14 +95,18 @@ func ownItem(v, key Value) (Value, bool) {
 		character, found := at([]rune(s), i)
 		return string(character), found
 	}
-	items, _ := positional(v)
-	return at(items, i)
+	if items, ok := positional(v); ok {
+		return at(items, i)
+	}
+	return nil, false
 }
 
 // positional gives the items of a value that can be indexed by position.
 func positional(v Value) ([]Value, bool) {
 	switch v := v.(type) {
 	case *Dict, *Set, *Iterator:
+	case *View:
+		return v.Values, v.Type == "range"
 	case Iterable:
 		return v.Items(), true
 	}

@@ -165,10 +165,16 @@ func collectionOp(op string, a, b Value) (Value, error) {
 func concatenate(a, b Value) (Value, error) {
 	if x, ok := a.(string); ok {
 		if y, ok := b.(string); ok {
+			if len(x)+len(y) > MaxText {
+				return nil, ErrTooLong
+			}
 			return x + y, nil
 		}
 	}
 	if x, y, ok := sameKindOfSequence(a, b); ok {
+		if len(x)+len(y) > MaxItems {
+			return nil, ErrTooMany
+		}
 		return like(a, slices.Concat(x, y)), nil
 	}
 	return nil, errors.ErrUnsupported
@@ -176,7 +182,7 @@ func concatenate(a, b Value) (Value, error) {
 
 // like makes a tuple of the items if model is one, and otherwise a list.
 func like(model Value, items []Value) Value {
-	if _, ok := model.(Tuple); ok {
+	if _, ok := unnamed(model).(Tuple); ok {
 		return Tuple(items)
 	}
 	return NewList(items...)

@@ -16,9 +16,11 @@ type Dict struct {
 // indexFrom is the size from which a map beats a linear search.
 const indexFrom = 9
 
-// plainKey gives the Go map key shared by the values equal to key. Tuples and host values have none.
+// plainKey gives the Go map key shared by the values equal to key. Host values and large tuples have none.
 func plainKey(key Value) (any, bool) {
-	switch k := key.(type) {
+	switch k := unnamed(key).(type) {
+	case Tuple:
+		return tupleKey(k)
 	case nil, string, int:
 		return key, true
 	case bool:
@@ -32,14 +34,40 @@ func plainKey(key Value) (any, bool) {
 	return nil, false
 }
 
-func (d *Dict) find(key Value) int {
-	if plain, ok := plainKey(key); ok && d.index != nil {
-		if i, found := d.index[plain]; found {
-			return i
-		}
-		return -1
+// tupleKey covers the tuples that are common as keys: a few scalars.
+func tupleKey(tuple Tuple) (any, bool) {
+	var key struct {
+		size  int
+		parts [8]any
 	}
-	return indexOf(d.keys, key)
+	if key.size = len(tuple); key.size > len(key.parts) {
+		return nil, false
+	}
+	for i, item := range tuple {
+		_, nested := unnamed(item).(Tuple)
+		if nested {
+			return nil, false
+		}
+		var plain bool
+		if key.parts[i], plain = plainKey(item); !plain {
+			return nil, false
+		}
+	}
+	return key, true
+}
+
+func (d *Dict) find(key Value) int {
+	if d.index == nil {
+		return indexOf(d.keys, key)
+	}
+	plain, ok := plainKey(key)
+	if !ok {
+		return indexOf(d.keys, key)
+	}
+	if i, found := d.index[plain]; found {
+		return i
+	}
+	return -1
 }
 
 // Len counts the keys.

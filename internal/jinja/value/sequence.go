@@ -82,6 +82,9 @@ func (it *Iterator) Items() []Value {
 	return items
 }
 
+// Remaining counts the items that are left.
+func (it *Iterator) Remaining() int { return len(it.rest) }
+
 // Next takes one item.
 func (it *Iterator) Next() (Value, bool) {
 	if len(it.rest) == 0 {

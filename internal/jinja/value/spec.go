@@ -2,6 +2,7 @@ package value
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -46,7 +47,11 @@ func formatValue(v Value, text string) (string, error) {
 		fill: cmp.Or(m[1], m[5], " "), align: firstRune(m[2]), sign: strings.Trim(m[3], "-"), alternate: m[4] != "",
 		width: digitsOr(m[6], 0), grouping: m[7], precision: digitsOr(m[8], -1), verb: firstRune(m[9]),
 	}
-	if s, ok := v.(string); ok && (spec.verb == 0 || spec.verb == 's') {
+	if _, isInt := AsInt(v); isInt && bases[spec.verb] != 0 && spec.precision >= 0 {
+		return "", errors.New("the format of an integer has no precision")
+	}
+	onlyForNumbers := m[3]+m[4]+m[7] != "" || spec.align == '='
+	if s, ok := v.(string); ok && !onlyForNumbers && (spec.verb == 0 || spec.verb == 's') {
 		spec.align = cmp.Or(spec.align, '<')
 		return spec.text(s)
 	}
@@ -101,6 +106,8 @@ func (s formatSpec) number(v Value) (string, error) {
 	switch base := bases[s.verb]; {
 	case s.precision > maxPrecision:
 		return "", fmt.Errorf("the precision is above the limit of %d", maxPrecision)
+	case s.grouping != "" && base != 0 && base != 10:
+		return "", errors.New("only decimal digits can be grouped")
 	case isInt && s.verb == 'c':
 		return s.pad("", string(rune(n)))
 	case isInt && base != 0:
@@ -111,6 +118,9 @@ func (s formatSpec) number(v Value) (string, error) {
 		}
 	case isNumber && strings.ContainsRune("\x00eEfFgGn%", s.verb):
 		digits = s.floatDigits(math.Abs(f))
+		if rest := strings.TrimLeft(digits, "0123456789"); s.alternate && rest != digits && !strings.HasPrefix(rest, ".") {
+			digits = strings.TrimSuffix(digits, rest) + "." + rest
+		}
 	default:
 		return "", cmp.Or(Defined(v), fmt.Errorf("this format does not suit %s", TypeName(v)))
 	}
@@ -120,7 +130,7 @@ func (s formatSpec) number(v Value) (string, error) {
 	if math.Signbit(f) {
 		s.sign = "-"
 	}
-	return s.pad(s.sign+prefix, s.group(digits))
+	return s.pad(s.sign+prefix, s.group(digits, s.width-len(s.sign+prefix)))
 }
 
 func (s formatSpec) floatDigits(f float64) string {
@@ -152,12 +162,18 @@ func (s formatSpec) floatDigits(f float64) string {
 	return mantissa + suffix
 }
 
-// group separates the thousands.
-func (s formatSpec) group(digits string) string {
-	if s.grouping != "" {
-		for i := len(digits) - len(strings.TrimLeft(digits, "0123456789")) - 3; i > 0; i -= 3 {
-			digits = digits[:i] + s.grouping + digits[i:]
-		}
+// group separates the thousands. Zeros that pad the number to a width are separated too.
+func (s formatSpec) group(digits string, width int) string {
+	if s.grouping == "" {
+		return digits
 	}
-	return digits
+	rest := strings.TrimLeft(digits, "0123456789")
+	whole := digits[:len(digits)-len(rest)]
+	if room := min(width-len(rest), maxPrecision); s.fill == "0" && s.align == '=' {
+		whole = strings.Repeat("0", max(0, room-(room-1)/4-len(whole))) + whole
+	}
+	for i := len(whole) - 3; i > 0; i -= 3 {
+		whole = whole[:i] + s.grouping + whole[i:]
+	}
+	return whole + rest
 }
