@@ -24,6 +24,9 @@ func (f *frame) readColumn(n *ast.Node) {
 	if !found {
 		ref.Certain = f.lookUp(ref.Name, len(parts) == 1)
 		f.checkAmbiguity(&ref, f.targets[start:])
+		if len(parts) > 1 && ref.Name == "alias" { // alias.x is the output column x
+			f.pushAliases(f.dialect.NameOf(parts[1]), false)
+		}
 	}
 	if !ref.Certain && f.lenient { // a CTE as an argument, or after IN
 		if c := f.ctes.find(n, f.dialect); c != nil && !c.busy {
@@ -260,7 +263,7 @@ func (f *frame) checkAmbiguity(ref *Ref, targets []Target) {
 
 // reportUnknown reports a name that nothing lists, unless the engine may know it all the same.
 func (f *frame) reportUnknown(n *ast.Node, searched []*Source) {
-	if f.lenient || searched == nil && len(n.Kids) > 2 {
+	if f.lenient || searched == nil && (len(n.Kids) > 2 || len(n.Kids) == 2 && slices.ContainsFunc(f.sources(), isNamedJoin)) {
 		return
 	}
 	if f.call != nil && slices.Contains(f.call.Kids, n) && dialect.IsDatePart(strings.ToUpper(n.Dotted())) && !f.dialect.Function(f.call.Text).Is(dialect.Aggregate) {
@@ -286,14 +289,18 @@ func (f *frame) reportUnknown(n *ast.Node, searched []*Source) {
 	}
 }
 
+// isNamedJoin reports whether a source is (a JOIN b) AS c, through which some engines still see a and b.
+func isNamedJoin(s *Source) bool { return s.Node.Child(ast.Joined) != nil }
+
 // isPseudoColumn reports whether some engine has a column of that name that no table lists. One list serves all
 // dialects: a word too many only leaves an error to the engine.
 func isPseudoColumn(word string) bool {
 	switch word = strings.ToLower(word); word {
 	case "rowid", "rownum", "level", "oid", "ctid", "xmin", "xmax", "cmin", "cmax", "tableoid", "nextval", "currval",
-		"insertxid", "deletexid", "user", "sysdate", "default", "input__file__name", "block__offset__inside__file":
+		"insertxid", "deletexid", "user", "session_user", "sysdate", "localtime", "localtimestamp", "default",
+		"input__file__name", "block__offset__inside__file":
 		return true
 	}
 	return strings.HasPrefix(word, "_") || strings.HasPrefix(word, "current_") || strings.HasPrefix(word, "connect_by_") ||
-		strings.Contains(word, "$")
+		strings.HasPrefix(word, "unnamed_subquery") || strings.Contains(word, "$")
 }
