@@ -48,24 +48,8 @@ func (d *decoder) decode(e entry, into reflect.Value) {
 		for _, child := range d.entries(e) {
 			*target = append(*target, yaml.MapItem{Key: child.key, Value: child.value.plain()})
 		}
-	case yaml.InterfaceUnmarshaler:
-		d.delegate(e, target)
 	default:
 		d.decodeByKind(e, into)
-	}
-}
-
-// delegate lets an engine's type try several shapes.
-func (d *decoder) delegate(e entry, target yaml.InterfaceUnmarshaler) {
-	err := target.UnmarshalYAML(func(into any) error {
-		var attempt decoder
-		attempt.decode(e, reflect.ValueOf(into).Elem())
-		return diag.Join(attempt.errs...)
-	})
-	if _, located := err.(interface{ Unwrap() []error }); located {
-		d.fail(err)
-	} else if err != nil {
-		d.fail(e.place.errorf("%s: %v", e.key, err))
 	}
 }
 

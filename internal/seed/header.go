@@ -95,12 +95,13 @@ func (t *Table) inferColumns() error {
 // matchColumns finds the declared columns by name. Where the file names them otherwise, their order decides.
 func (t *Table) matchColumns(declared []relation.Column) error {
 	p := positionsOf(t.names)
-	missing, inOrder, sawHeader := "", len(declared) == len(t.names), false
+	var missing []string
+	inOrder, sawHeader := len(declared) == len(t.names), false
 	for i, c := range declared {
 		at := p.find(c.Name)
 		switch len(at) {
 		case 0:
-			missing, at = c.Name, []int{i}
+			missing, at = append(missing, c.Name), []int{i}
 			sawHeader = sawHeader || classOf(c.Type).isFigure()
 		case 1:
 			inOrder, sawHeader = inOrder && at[0] == i, true
@@ -110,11 +111,11 @@ func (t *Table) matchColumns(declared []relation.Column) error {
 		t.columns = append(t.columns, column{Column: c, position: at[0]})
 	}
 	// Without a sign that the row is a header, it may be the first row of data, which would be lost.
-	if missing == "" || inOrder && sawHeader && allWords(t.names) {
+	if missing == nil || inOrder && sawHeader && allWords(t.names) {
 		return nil
 	}
-	return t.file.errorf(t.header.line, "the declared column %s is not in the header: %.200s", missing, strings.Join(t.names, ", ")).
-		WithHint("the first row must name the columns").Suggest(missing, t.names)
+	return t.file.errorf(t.header.line, "the declared column %s is not in the header: %.200s", missing[0], strings.Join(t.names, ", ")).
+		WithHint("the first row must name the columns").Suggest(missing[0], t.names)
 }
 
 func (t *Table) doubled(name string) error {
