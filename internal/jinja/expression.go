@@ -158,7 +158,7 @@ func (f *frame) arguments(exprs []*syntax.Expr) (args value.Args) {
 			f.check(e.Span, "", err)
 			args.Positional = append(args.Positional, items...)
 		default:
-			dict, ok := f.eval(e.Args[0]).(*value.Dict)
+			dict, ok := value.AsDict(f.eval(e.Args[0]))
 			if !ok {
 				f.fail(e.Span, "** needs a dict")
 			}

@@ -39,6 +39,12 @@ func (r relation) String() string { return `"main"."` + r.name + `"` }
 
 func (r relation) Attr(name string) (value.Value, bool) { return r.name, name == "identifier" }
 
+func (relation) Keys() []value.Value { return []value.Value{"metadata"} }
+
+func (relation) Get(key value.Value) (value.Value, bool) {
+	return value.From(map[string]string{"type": "Relation"}), key == "metadata"
+}
+
 func hostGlobals() value.Attrs {
 	globals, utils := value.Attrs{}, value.Attrs{}
 	for _, macro := range must(jinja.Parse(diag.File{Path: "macros/lib.sql", Text: library})).Macros() {
@@ -73,20 +79,22 @@ func render(text string) (string, error) {
 
 func TestHost(t *testing.T) {
 	for text, want := range map[string]string{
-		"{{ select_list() }}":                                  "round(o.id / 100, 2), round(o.amount / 100, 2)",
-		"{{ utils.columns() | last }}":                         "amount",
-		"{{ dispatch('cents')('x', scale=0) }}":                "round(x / 100, 0)",
-		"{{ first_even([1, 4, 6]) + 1 }}":                      "5",
-		"{{ find([1, [[2], 3]], 2) + 1 }}":                     "3",
-		"{% call wrap() %}{{ return(1) }}{% endcall %}!":       "1!",
-		"{{ first_even([1]) is none }}":                        "True",
-		"{{ ref('a', v=1) }} {{ ref('b').identifier }}":        `"main"."a_v" b`,
-		"{{ ref('a') == ref('a') }}":                           "True",
-		"{% set secret = 1 %}[{{ peek() }}]":                   "[]",
-		"{% set x = 1 %}{% call wrap() %}{{ x }}{% endcall %}": "(1)",
-		"{{ ['a', 1] | map('shout') | join }}":                 "a!1!",
-		"dropped {{ return([1]) }} too":                        "[1]",
-		"\ufeffa\r\n{{ 'b\r\n' }}\r\n":                         "a\nb\n",
+		"{{ select_list() }}":                                           "round(o.id / 100, 2), round(o.amount / 100, 2)",
+		"{{ utils.columns() | last }}":                                  "amount",
+		"{{ dispatch('cents')('x', scale=0) }}":                         "round(x / 100, 0)",
+		"{{ first_even([1, 4, 6]) + 1 }}":                               "5",
+		"{{ find([1, [[2], 3]], 2) + 1 }}":                              "3",
+		"{% call wrap() %}{{ return(1) }}{% endcall %}!":                "1!",
+		"{{ ref('a') is mapping }} {{ ref('a').get('metadata').type }}": "True Relation",
+		"{{ dict(ref('a')) }} {{ ref('a') | list }}":                    "{'metadata': {'type': 'Relation'}} ['metadata']",
+		"{{ first_even([1]) is none }}":                                 "True",
+		"{{ ref('a', v=1) }} {{ ref('b').identifier }}":                 `"main"."a_v" b`,
+		"{{ ref('a') == ref('a') }}":                                    "True",
+		"{% set secret = 1 %}[{{ peek() }}]":                            "[]",
+		"{% set x = 1 %}{% call wrap() %}{{ x }}{% endcall %}":          "(1)",
+		"{{ ['a', 1] | map('shout') | join }}":                          "a!1!",
+		"dropped {{ return([1]) }} too":                                 "[1]",
+		"\ufeffa\r\n{{ 'b\r\n' }}\r\n":                                  "a\nb\n",
 	} {
 		if got, err := render(text); got != want || err != nil {
 			t.Errorf("%q gave %q, %v; want %q", text, got, err, want)

@@ -169,9 +169,10 @@ func (w *walker) reference(e *syntax.Expr) bool {
 	if e.Kind == syntax.Call {
 		ref.Called, e, args = true, e.Args[0], e.Args[1:]
 	}
-	if e.Kind == syntax.Attribute {
+	switch e.Kind {
+	case syntax.Attribute:
 		ref.Attr, e = e.Name, e.Args[0]
-	} else if e.Kind == syntax.Index {
+	case syntax.Index:
 		if key, ok := e.Args[1].Value.(string); ok {
 			ref.Attr, e = key, e.Args[0]
 		}

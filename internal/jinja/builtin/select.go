@@ -170,7 +170,7 @@ func dictSort(v value.Value, args value.Args) (value.Value, error) {
 	default:
 		return nil, errors.New("sorts by 'key' or by 'value'")
 	}
-	dict, ok := v.(*value.Dict)
+	dict, ok := value.AsDict(v)
 	if !ok {
 		return nil, fmt.Errorf("needs a dict, not %s", value.TypeName(v))
 	}

@@ -79,7 +79,7 @@ func items(v value.Value, args value.Args) (value.Value, error) {
 	if value.IsUndefined(v) {
 		return value.NewIterator(nil), args.Unpack("")
 	}
-	dict, ok := v.(*value.Dict)
+	dict, ok := value.AsDict(v)
 	if !ok {
 		return nil, fmt.Errorf("needs a dict, not %s", value.TypeName(v))
 	}

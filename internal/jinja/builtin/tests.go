@@ -69,7 +69,7 @@ var properties = map[string]func(value.Value) bool{
 	"float":     isA[float64],
 	"number":    func(v value.Value) bool { return isA[int](v) || isA[float64](v) || isA[bool](v) },
 	"string":    isA[string],
-	"mapping":   isA[*value.Dict],
+	"mapping":   isA[value.Mapping],
 	"callable":  func(v value.Value) bool { return isA[value.Callable](v) || value.IsUndefined(v) },
 	"iterable":  isIterable,
 	"sequence":  isSequence,
@@ -82,7 +82,7 @@ func isA[T any](v value.Value) bool {
 }
 
 func isIterable(v value.Value) bool {
-	return isA[value.Iterable](v) || isA[string](v) || value.IsUndefined(v)
+	return isA[value.Iterable](v) || isA[value.Mapping](v) || isA[string](v) || value.IsUndefined(v)
 }
 
 func isSequence(v value.Value) bool {

@@ -138,7 +138,7 @@ func urlEncode(v value.Value, args value.Args) (value.Value, error) {
 	if isA[string](v) || !isIterable(v) {
 		return strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(value.Str(v))), args.Unpack("")
 	}
-	if dict, ok := v.(*value.Dict); ok {
+	if dict, ok := value.AsDict(v); ok {
 		v = value.Tuple(dict.Pairs())
 	}
 	pairs, err := value.Iterate(v)

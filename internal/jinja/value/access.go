@@ -34,6 +34,14 @@ func Item(v, key Value) (Value, error) {
 
 // OwnAttr is Python's getattr: it does not fall back on items.
 func OwnAttr(v Value, name string) (Value, bool) {
+	found, ok := attrOfType(v, name)
+	if mapping, is := v.(Mapping); is && !ok {
+		return mappingMethods.Bind(mapping, name)
+	}
+	return found, ok
+}
+
+func attrOfType(v Value, name string) (Value, bool) {
 	switch v := v.(type) {
 	case Object:
 		return v.Attr(name)

@@ -73,8 +73,27 @@ func (d *Dict) find(key Value) int {
 // Len counts the keys.
 func (d *Dict) Len() int { return len(d.keys) }
 
-// Items gives the keys.
+// Keys gives the keys. The caller must not modify the slice.
+func (d *Dict) Keys() []Value { return d.keys }
+
+// Items gives the keys, which is what a loop sees.
 func (d *Dict) Items() []Value { return d.keys }
+
+// AsDict gives a dict as it is, and a copy of any other Mapping.
+func AsDict(v Value) (*Dict, bool) {
+	switch v := v.(type) {
+	case *Dict:
+		return v, true
+	case Mapping:
+		dict := &Dict{}
+		for _, key := range v.Keys() {
+			item, _ := v.Get(key)
+			dict.put(key, item)
+		}
+		return dict, true
+	}
+	return nil, false
+}
 
 // All yields the keys with their values.
 func (d *Dict) All() iter.Seq2[Value, Value] {
@@ -171,7 +190,7 @@ func (d *Dict) Update(args Args) error {
 	if err := Positional(args.Positional...).Unpack("other?", &source); err != nil {
 		return err
 	}
-	if other, ok := source.(*Dict); ok {
+	if other, ok := AsDict(source); ok {
 		source = Tuple(other.Pairs())
 	}
 	pairs, err := Iterate(source)

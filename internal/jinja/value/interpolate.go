@@ -43,7 +43,7 @@ type interpolation struct {
 
 func (in *interpolation) finish() error {
 	switch in.operand.(type) {
-	case *Dict, *List, Undefined: // Python takes these for mappings, whose items need not be used
+	case Mapping, *List, Undefined: // Python takes these for mappings, whose items need not be used
 	default:
 		if len(in.rest) > 0 {
 			return errors.New("there are more values than the format uses")
@@ -71,7 +71,7 @@ func (in *interpolation) directive(m []string) (string, error) {
 		return "", fmt.Errorf("malformed format '%s'; write %%%% for a percent sign", m[0])
 	}
 	if key != "" {
-		dict, ok := in.operand.(*Dict)
+		dict, ok := in.operand.(Mapping)
 		if !ok {
 			return "", errors.New("a format with names needs a dict")
 		}

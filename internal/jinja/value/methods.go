@@ -135,19 +135,29 @@ func (l *List) sort(args Args) (Value, error) {
 	return nil, err
 }
 
-var dictMethods = Methods[*Dict]{
-	"keys":   Nullary(func(d *Dict) *View { return &View{Type: "dict_keys", Values: d.keys} }),
-	"values": Nullary(func(d *Dict) *View { return &View{Type: "dict_values", Values: slices.Clone(d.values)} }),
-	"items":  Nullary(func(d *Dict) *View { return &View{Type: "dict_items", Values: d.Pairs()} }),
-	"copy":   Nullary((*Dict).Clone),
-	"clear":  Nullary(func(d *Dict) Value { *d = Dict{}; return nil }),
-	"update": func(d *Dict, args Args) (Value, error) { return nil, d.Update(args) },
-	"get": withKey(func(d *Dict, key, fallback Value) (Value, error) {
-		if v, found := d.Get(key); found {
+var mappingMethods = Methods[Mapping]{
+	"keys":   view("dict_keys", (*Dict).Keys),
+	"values": view("dict_values", func(d *Dict) []Value { return slices.Clone(d.values) }),
+	"items":  view("dict_items", (*Dict).Pairs),
+	"get": withKey(func(m Mapping, key, fallback Value) (Value, error) {
+		if v, found := m.Get(key); found {
 			return v, nil
 		}
 		return fallback, nil
 	}),
+}
+
+func view(name string, items func(*Dict) []Value) func(Mapping, Args) (Value, error) {
+	return Nullary(func(m Mapping) *View {
+		dict, _ := AsDict(m)
+		return &View{Type: name, Values: items(dict)}
+	})
+}
+
+var dictMethods = Methods[*Dict]{
+	"copy":   Nullary((*Dict).Clone),
+	"clear":  Nullary(func(d *Dict) Value { *d = Dict{}; return nil }),
+	"update": func(d *Dict, args Args) (Value, error) { return nil, d.Update(args) },
 	"setdefault": withKey(func(d *Dict, key, fallback Value) (Value, error) {
 		if v, found := d.Get(key); found {
 			return v, nil
@@ -186,13 +196,13 @@ var dictMethods = Methods[*Dict]{
 	},
 }
 
-func withKey(f func(d *Dict, key, fallback Value) (Value, error)) func(*Dict, Args) (Value, error) {
-	return func(d *Dict, args Args) (Value, error) {
+func withKey[T any](f func(receiver T, key, fallback Value) (Value, error)) func(T, Args) (Value, error) {
+	return func(receiver T, args Args) (Value, error) {
 		var key, fallback Value
 		if err := args.Unpack("key default?", &key, &fallback); err != nil {
 			return nil, err
 		}
-		return f(d, key, fallback)
+		return f(receiver, key, fallback)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // Value is nil (None), bool, int, float64, string, *List, Tuple, *Dict, *Set, Undefined or a host value.
 //
 // A host value is any other Go value. It gains abilities by implementing Object, Callable, Iterable, Indexer,
-// Operand, Ordered or fmt.Stringer, and may refine how it is seen with the methods TypeName() string,
+// Mapping, Operand, Ordered or fmt.Stringer, and may refine how it is seen with the methods TypeName() string,
 // Repr() string and Truth() bool. Plain Go data, such as []string or map[string]any, must go through From.
 type Value = any
 
@@ -49,6 +49,13 @@ type Iterable interface {
 // Indexer has items by key: x[key].
 type Indexer interface {
 	Get(key Value) (Value, bool)
+}
+
+// Mapping is an Indexer that passes for a read-only dict, as dbt's relations must: it `is mapping`, loops over
+// its keys, and has the methods get, keys, values and items.
+type Mapping interface {
+	Indexer
+	Keys() []Value
 }
 
 // Operand takes part in arithmetic. It is the right-hand side when reflected is true, and answers
@@ -165,6 +172,8 @@ func Len(v Value) (int, bool) {
 		return 0, false
 	case Iterable:
 		return len(v.Items()), true
+	case Mapping:
+		return len(v.Keys()), true
 	}
 	return 0, false
 }
@@ -174,6 +183,8 @@ func Iterate(v Value) ([]Value, error) {
 	switch v := v.(type) {
 	case Iterable:
 		return v.Items(), nil
+	case Mapping:
+		return v.Keys(), nil
 	case Undefined:
 		return nil, nil
 	case string:
