@@ -2,7 +2,6 @@ package scope
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/weftsql/weft/sql/ast"
@@ -12,7 +11,7 @@ import (
 // reading is where in a query the resolver is.
 type reading struct {
 	expr       *Expr
-	clause     ast.Kind
+	clause     ast.Kind  // Invalid in a table function or a reshaping
 	lenient    bool      // a bare word here need not be a column
 	aggregated bool      // within the arguments of an aggregate function
 	call       *ast.Node // the innermost call around
@@ -132,17 +131,17 @@ func (f *frame) readCall(n *ast.Node, function dialect.Function, windowed bool) 
 		f.readEverything(n)
 		function.Class = dialect.Scalar
 	}
+	folds := function.Is(dialect.Aggregate) && !windowed && f.clause != ast.Invalid
 	switch {
-	case !function.Known() && !windowed:
-		f.expr.Traits |= CallsUnknown
+	case !function.Known() && !windowed, folds && function.Is(dialect.Scalar): // which it is depends on the arguments
+		f.expr.Traits, folds = f.expr.Traits|CallsUnknown, false
 	case function.Is(dialect.Generator):
 		f.expr.Traits |= Generates
 	}
 	if function.Is(dialect.Volatile) {
 		f.expr.Traits |= Volatile
 	}
-	was, outerCall := f.aggregated, f.call
-	start, folds := len(f.refs), function.Is(dialect.Aggregate) && !windowed
+	was, outerCall, start := f.aggregated, f.call, len(f.refs)
 	f.aggregated, f.call = was || folds, n
 	for _, kid := range n.Kids {
 		switch {
@@ -261,92 +260,4 @@ func (f *frame) readWildcard(star *ast.Node) {
 			f.walkLeniently(kid)
 		}
 	}
-}
-
-// readEverything notes that a node may read any column of the sources and, in a list of keys, of the output.
-func (f *frame) readEverything(n *ast.Node) {
-	start := len(f.targets)
-	f.pushRows(f.sources())
-	if f.clause == ast.OrderBy || f.clause == ast.GroupBy || f.clause == ast.Distinct {
-		f.pushOutputs(func(*Column) bool { return true })
-	}
-	f.refer(Ref{Node: n, Certain: true, Beside: true}, start)
-}
-
-func (f *frame) referToRows(n *ast.Node, sources []*Source) {
-	start := len(f.targets)
-	f.pushRows(sources)
-	f.refer(Ref{Node: n, Certain: true, Beside: true}, start)
-}
-
-func (f *frame) pushRows(sources []*Source) {
-	for _, source := range sources {
-		f.targets = append(f.targets, Target{Source: source, Column: WholeRow})
-	}
-}
-
-func (f *frame) pushOutputs(wanted func(*Column) bool) {
-	for _, column := range f.q.Columns {
-		if wanted(column) {
-			f.targets = append(f.targets, Target{Expr: &column.Expr})
-		}
-	}
-}
-
-func (f *frame) referToOutputs(n *ast.Node, wanted func(*Column) bool) {
-	start := len(f.targets)
-	f.pushOutputs(wanted)
-	f.refer(Ref{Node: n, Certain: true, Beside: true}, start)
-}
-
-// readKeys reads DISTINCT, GROUP BY or ORDER BY, whose items may stand for output columns.
-func (f *frame) readKeys(n *ast.Node) {
-	switch {
-	case n.Kind == ast.Distinct && len(n.Kids) == 0:
-		f.referToOutputs(n, func(*Column) bool { return true })
-	case n != f.expr.Node: // the ORDER BY of a window or an aggregate
-		f.walkKids(n)
-	default:
-		for _, key := range n.Kids {
-			f.readKey(key)
-		}
-	}
-}
-
-func (f *frame) readKey(n *ast.Node) {
-	switch n.Kind {
-	case ast.Grouping, ast.Modifier:
-		f.q.Subtotals = true
-		fallthrough
-	case ast.Ordered, ast.Paren, ast.Tuple:
-		for _, kid := range n.Kids {
-			f.readKey(kid)
-		}
-	case ast.Number:
-		f.readPosition(n)
-	case ast.Keyword: // ALL
-		f.referToOutputs(n, func(c *Column) bool { return f.clause != ast.GroupBy || !c.Has(Aggregates) || c.Has(Ungrouped) })
-	case ast.Column:
-		if f.clause != ast.OrderBy || !f.readOutputName(n) {
-			f.walk(n)
-		}
-	case ast.Binary:
-		if n.Text == "COLLATE" && n.Kids[0].Kind == ast.Number {
-			f.readPosition(n.Kids[0])
-			return
-		}
-		f.walk(n)
-	default:
-		f.walk(n)
-	}
-}
-
-func (f *frame) readPosition(n *ast.Node) {
-	position, err := strconv.Atoi(n.Text)
-	if err != nil || position < 1 || position > len(f.q.Columns) || f.q.Open {
-		f.referToOutputs(n, func(*Column) bool { return true })
-		return
-	}
-	f.targets = append(f.targets, Target{Expr: &f.q.Columns[position-1].Expr})
-	f.refer(Ref{Node: n, Certain: true}, len(f.targets)-1)
 }

@@ -91,7 +91,7 @@ const (
 	Aggregates   Traits = 1 << iota // calls an aggregate function without OVER
 	Ungrouped                       // reads something outside any aggregate function
 	Generates                       // calls a function that multiplies rows
-	CallsUnknown                    // calls a function that the dialect does not list
+	CallsUnknown                    // calls a function that the dialect does not list, or that may or may not aggregate
 	Volatile                        // draws random values or samples
 )
 
