@@ -2,6 +2,7 @@ package jinja
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/weftsql/weft/internal/jinja/syntax"
 	"github.com/weftsql/weft/internal/jinja/value"
@@ -65,12 +66,17 @@ func (f *frame) weigh(at syntax.Span, v value.Value) value.Value {
 	return v
 }
 
+// removals are the methods that move the other keys of a dict or a set.
+var removals = []string{"pop", "popitem", "remove", "discard"}
+
 // weighScan counts a subject that an attribute, an index or a relation has to read through.
 // Looking into a dict or a set, and adding to a list, cost the same at any size.
 func (f *frame) weighScan(e *syntax.Expr, subject value.Value) value.Value {
 	switch subject.(type) {
 	case *value.Dict, *value.Set:
-		return subject
+		if !slices.Contains(removals, e.Name) {
+			return subject
+		}
 	case *value.List, value.Tuple, *value.View:
 		if e.Kind == syntax.Index || e.Name == "append" || e.Name == "extend" {
 			return subject

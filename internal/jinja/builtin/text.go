@@ -101,9 +101,9 @@ func indent(v value.Value, args value.Args) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := value.Lines(s+"\n", false)
-	if len(lines)*len(margin) > value.MaxText {
-		return nil, value.ErrTooLong
+	lines, err := value.Lines(s+"\n", false)
+	if err != nil || len(lines)*len(margin) > value.MaxText {
+		return nil, cmp.Or(err, value.ErrTooLong)
 	}
 	for i, line := range lines {
 		if i == 0 && first || i > 0 && (blank || line != "") {

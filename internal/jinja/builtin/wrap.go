@@ -26,8 +26,12 @@ func wordWrap(v value.Value, args value.Args) (value.Value, error) {
 	if w.width < 1 {
 		return nil, errors.New("the width must be at least 1")
 	}
+	paragraphs, err := value.Lines(s, false)
+	if err != nil {
+		return nil, err
+	}
 	var lines []string
-	for _, paragraph := range value.Lines(s, false) {
+	for _, paragraph := range paragraphs {
 		wrapped := w.wrap(w.chunks([]rune(paragraph)))
 		if wrapped == nil {
 			wrapped = []string{""}

@@ -270,16 +270,22 @@ func Reverse(s string) string {
 
 func splitLines(s string, args Args) (Value, error) {
 	var keepEnds bool
-	err := args.Unpack("keepends?", &keepEnds)
-	return Strings(Lines(s, keepEnds)), err
+	if err := args.Unpack("keepends?", &keepEnds); err != nil {
+		return nil, err
+	}
+	lines, err := Lines(s, keepEnds)
+	return Strings(lines), err
 }
 
 // Lines is Python's s.splitlines(keepEnds).
-func Lines(s string, keepEnds bool) (lines []string) {
+func Lines(s string, keepEnds bool) (lines []string, err error) {
 	for s != "" {
+		if len(lines) == MaxItems {
+			return nil, ErrTooMany
+		}
 		end := strings.IndexAny(s, "\n\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029")
 		if end < 0 {
-			return append(lines, s)
+			return append(lines, s), nil
 		}
 		_, size := utf8.DecodeRuneInString(s[end:])
 		if strings.HasPrefix(s[end:], "\r\n") {
@@ -290,7 +296,7 @@ func Lines(s string, keepEnds bool) (lines []string) {
 		}
 		lines, s = append(lines, s[:end]), s[end+size:]
 	}
-	return lines
+	return lines, nil
 }
 
 func partition(s, separator string) Value {
