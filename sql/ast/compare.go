@@ -9,7 +9,7 @@ import (
 )
 
 // cosmetic are the flags that record only how something was spelled.
-const cosmetic = Chained | Spelled | Shorthand | Raw
+const cosmetic = Chained | Joint | Spelled | Shorthand | Raw
 
 // Equal reports whether two trees are the same but for spans, comments, the case of keywords and function names, and
 // other spelling. Identifiers are compared exactly: normalize them first to ignore their case.

@@ -44,6 +44,7 @@ const (
 	Outside                        // Syntax of a Call: it follows the closing parenthesis
 	Gap                            // Verbatim: only spaces and comments. Equal and Hash ignore its Text
 	Chained                        // a comparison written as an operand of another without parentheses. Ignored by Equal and Hash
+	Joint                          // Ident: in the same quotes as the part before it, as in `a.b`. Ignored by Equal and Hash
 	Spelled                        // Array: written ARRAY[a], which names a column otherwise than [a] does. Ignored by Equal and Hash
 	Shorthand                      // Cast: written x::type. Ignored by Equal and Hash
 	Raw                            // String: written without escapes. Ignored by Equal and Hash

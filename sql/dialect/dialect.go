@@ -11,10 +11,11 @@ import (
 
 // Dialect is one engine's SQL. It is read-only once built, and safe to share.
 type Dialect struct {
-	Name      string
-	Case      Case
-	Functions Functions
-	Scoping   Scoping
+	Name        string
+	Case        Case
+	Functions   Functions
+	Scoping     Scoping
+	Combinators []string // suffixes, in upper case, that make one aggregate of another
 	Grammar
 
 	words    map[string]Word
@@ -59,14 +60,20 @@ func (d *Dialect) NameOf(ident *ast.Node) string {
 	return d.Normalize(ident.Text, ident.Has(ast.Quoted))
 }
 
-// NormalizeTree normalizes every identifier in a tree.
-func (d *Dialect) NormalizeTree(tree *ast.Node) *ast.Node {
-	return ast.Rewrite(tree, func(n *ast.Node) *ast.Node {
-		if n.Kind == ast.Ident {
-			if name := d.NameOf(n); name != n.Text {
-				return n.WithText(name)
-			}
+// NormalizeTree normalizes every identifier in a tree, but for those whose case the engine would miss.
+func (d *Dialect) NormalizeTree(n *ast.Node) *ast.Node {
+	if n.Kind == ast.Ident {
+		if name := d.NameOf(n); name != n.Text {
+			return n.WithText(name)
 		}
+	}
+	if d.KeepsCase(n) {
 		return n
-	})
+	}
+	return n.MapKids(d.NormalizeTree)
+}
+
+// KeepsCase reports whether a node is a qualified table name in a dialect where the case of those counts.
+func (d *Dialect) KeepsCase(n *ast.Node) bool {
+	return d.Has(CasedTables) && n.Kind == ast.Name && len(n.Kids) > 1
 }

@@ -56,7 +56,14 @@ func NewFunctions(lists ...map[Function]string) Functions {
 // Function looks a function up by its name in any case.
 func (d *Dialect) Function(name string) Function {
 	var buffer [64]byte
-	return d.Functions()[string(appendUpper(buffer[:0], name))]
+	upper := appendUpper(buffer[:0], name)
+	f := d.Functions()[string(upper)]
+	for i := 0; !f.Known() && i < len(d.Combinators); i++ {
+		if stem, ok := strings.CutSuffix(string(upper), d.Combinators[i]); ok && d.Function(stem).Is(Aggregate) {
+			f.Class = Aggregate
+		}
+	}
+	return f
 }
 
 func appendUpper(out []byte, word string) []byte {

@@ -53,6 +53,8 @@ const (
 	DigitIdents                         // 1st is a name
 	NumberSuffixes                      // 10L, 1.5BD
 	HashIdents                          // #temp is a name
+	BangNames                           // model!method is a name
+	CustomOperators                     // any run of operator characters is one operator
 	AtParams                            // @name is a variable of the engine
 
 	// Features of expressions.
@@ -85,11 +87,15 @@ const (
 	StringAliases   // SELECT value 'name'
 	ExceptColumns   // * EXCEPT (a) rather than * EXCLUDE (a)
 	TopClause       // SELECT TOP 5
+	InheritedTables // FROM ONLY t
 	EmptySelect     // SELECT FROM t
 	LimitWithTies   // LIMIT 5 WITH TIES rather than FETCH
 	LocalOrder      // ORDER BY and LIMIT belong to the last SELECT of a UNION
 	ValuesRows      // VALUES ROW(1, 2)
 	BareValues      // FROM VALUES (1), (2) AS t
+	LooseKeywords   // a keyword at the end of an item is its alias
+	InlineFunctions // WITH FUNCTION f() ...
+	CasedTables     // the case of a qualified table name counts, whatever that of other names does
 	Stages          // FROM @stage/path
 	PathNames       // FROM my-project.dataset.table, and `dataset.table`
 )

@@ -8,11 +8,33 @@ import (
 	"strings"
 
 	"github.com/weftsql/weft/sql/dialect"
+	"github.com/weftsql/weft/sql/dialect/athena"
+	"github.com/weftsql/weft/sql/dialect/bigquery"
+	"github.com/weftsql/weft/sql/dialect/clickhouse"
+	"github.com/weftsql/weft/sql/dialect/databricks"
 	"github.com/weftsql/weft/sql/dialect/duckdb"
+	"github.com/weftsql/weft/sql/dialect/mysql"
+	"github.com/weftsql/weft/sql/dialect/postgres"
+	"github.com/weftsql/weft/sql/dialect/redshift"
+	"github.com/weftsql/weft/sql/dialect/snowflake"
+	"github.com/weftsql/weft/sql/dialect/spark"
+	"github.com/weftsql/weft/sql/dialect/trino"
+	"github.com/weftsql/weft/sql/dialect/tsql"
 )
 
 var byName = map[string]func() *dialect.Dialect{
-	"duckdb": duckdb.Dialect, "motherduck": duckdb.Dialect,
+	"athena":     athena.Dialect,
+	"bigquery":   bigquery.Dialect,
+	"clickhouse": clickhouse.Dialect,
+	"databricks": databricks.Dialect,
+	"duckdb":     duckdb.Dialect, "motherduck": duckdb.Dialect, "ducklake": duckdb.Dialect,
+	"mysql": mysql.Dialect, "mariadb": mysql.Dialect,
+	"postgres": postgres.Dialect, "postgresql": postgres.Dialect, "gcp_postgres": postgres.Dialect,
+	"redshift":  redshift.Dialect,
+	"snowflake": snowflake.Dialect,
+	"spark":     spark.Dialect, "hive": spark.Dialect, "spark2": spark.Dialect,
+	"trino": trino.Dialect, "presto": trino.Dialect,
+	"tsql": tsql.Dialect, "mssql": tsql.Dialect, "azuresql": tsql.Dialect, "fabric": tsql.Dialect, "sqlserver": tsql.Dialect,
 }
 
 var strategies = map[string]dialect.Case{

@@ -99,6 +99,9 @@ func (p *parser) argument(c *callSite, i int) *ast.Node {
 		}
 	}
 	switch next := p.peek(1); {
+	case p.at("KEY") && startsWordOperand(next) && strings.HasPrefix(c.name, "JSON_OBJECT"):
+		f := p.begin()
+		return p.finishWith(f, ast.Unary, p.next().Upper, p.expr())
 	case c.TypeArgs>>i&1 != 0:
 		return p.dataType()
 	case p.atNamedArg(), c.isSource && next.Upper == "=" && isName(p.tok) && p.Has(dialect.EqualsNamedArgs):

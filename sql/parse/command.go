@@ -24,7 +24,7 @@ func isCommand(word string) bool {
 
 // atCommand reports whether a statement that is passed through starts at the token.
 func (p *parser) atCommand() bool {
-	if !p.at("WITH") {
+	if !p.at("WITH") || p.atInlineFunction() {
 		return p.tok.Kind == token.Word && isCommand(p.tok.Upper)
 	}
 	for i := p.pos; p.token(i).Kind != token.End; i++ { // WITH ... INSERT

@@ -174,7 +174,7 @@ func (p *parser) table() *ast.Node {
 	if p.accept("LATERAL") {
 		flags = ast.Lateral
 	}
-	if p.at("ONLY") && p.Has(dialect.EmptySelect) && isName(p.peek(1)) {
+	if p.at("ONLY") && p.Has(dialect.InheritedTables) && isName(p.peek(1)) {
 		p.next()
 		flags |= ast.Only
 	}
@@ -232,8 +232,8 @@ func (p *parser) source() *ast.Node {
 	switch t := p.tok; {
 	case t.Upper == "(":
 		return p.parenthesizedSource()
-	case t.Upper == "VALUES" && p.atQuery(p.pos):
-		return p.values()
+	case t.Upper == "VALUES" && p.Has(dialect.BareValues) && p.atQuery(p.pos):
+		return p.wrap(ast.Subquery, "", p.values())
 	case isString(t):
 		return p.stringLiteral()
 	case p.atStage():
@@ -249,6 +249,10 @@ func (p *parser) source() *ast.Node {
 	}
 	from := p.pos
 	name := p.tableName()
+	if p.at("[") && p.tok.Kind == token.Symbol { // a nested array: t.orders[0].items
+		p.seek(from)
+		return p.above(dialect.Sign)
+	}
 	if p.seek(p.pos - 1); p.pos < from || !p.atCall() || name.Last().Span.Start != p.tok.Start || p.ruleAt(dialect.TableSuffix, p.pos+1) {
 		p.next()
 		return name

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/weftsql/weft/sql/ast"
@@ -64,6 +65,10 @@ func (p *parser) atBareAlias() bool {
 	case token.Macro:
 		return !p.atMacroCall()
 	case token.Word:
+		if t.Roles&(dialect.NoAlias|dialect.NoName) == dialect.NoAlias && p.Has(dialect.LooseKeywords) {
+			next := p.peek(1)
+			return t.Upper != "ASC" && t.Upper != "DESC" && (next.Kind == token.End || next.Upper == "," || next.Upper == "FROM")
+		}
 		return t.Roles&dialect.NoAlias == 0 && !p.atWindowClause() && !p.atRule(dialect.QueryClause) && p.joinWords() == 0
 	}
 	return false
@@ -108,21 +113,31 @@ func (p *parser) tableName() *ast.Node {
 // pathPart pushes the identifiers of `a.b`, my-project-1 or events_*.
 func (p *parser) pathPart() {
 	from, quoted := p.pos, p.tok.Kind == token.Quoted
+	if p.tok.Kind == token.Number || p.at("*") {
+		p.tok.Kind = token.Word // which it is, at the start of a part of a path
+	}
 	part := p.ident()
 	for !quoted && p.adjacent() && (p.at("-") || p.at("*") || p.tok.Kind == token.Number || p.tok.Kind == token.Word) {
 		if number := p.next(); strings.HasSuffix(number.Value, ".") {
 			break
 		}
 	}
-	if p.pos > from+1 {
+	if p.pos > from+1 || !quoted && part.Kind == ast.Ident && part.Text[0] <= '9' {
 		part.Text, part.Flags, part.Span.End = strings.TrimSuffix(p.sourceSince(from), "."), ast.Quoted, p.lastEnd()
 	}
 	if !part.Has(ast.Quoted) {
 		p.push(part)
 		return
 	}
-	for text := range strings.SplitSeq(part.Text, ".") {
+	texts := strings.Split(part.Text, ".")
+	if domain := slices.IndexFunc(texts, func(text string) bool { return strings.Contains(text, ":") }); domain > 0 {
+		texts = slices.Replace(texts, 0, domain+1, strings.Join(texts[:domain+1], ".")) // example.com:project
+	}
+	for i, text := range texts {
 		piece := part.WithText(text)
+		if i > 0 {
+			piece.Flags |= ast.Joint
+		}
 		if piece.Kind = ast.Ident; p.templates && strings.Contains(text, "@{") {
 			piece.Kind = ast.MacroIdent
 		}
@@ -136,7 +151,7 @@ func (p *parser) reference() *ast.Node {
 		return p.call(false)
 	}
 	f := p.begin()
-	for p.push(p.ident()); p.at(".") && (isIdent(p.peek(1)) || p.peek(1).Upper == "*" || p.peek(1).Upper == "."); p.push(p.ident()) {
+	for p.push(p.ident()); p.at(".") && continuesName(p.peek(1)); p.push(p.ident()) {
 		if p.peek(1).Upper == "*" {
 			qualifier := p.finish(f, ast.Name, "")
 			p.next()
@@ -152,6 +167,10 @@ func (p *parser) reference() *ast.Node {
 		}
 	}
 	return p.finish(f, ast.Column, "")
+}
+
+func continuesName(afterDot *token.Token) bool {
+	return isIdent(afterDot) || afterDot.Kind == token.Param || afterDot.Upper == "*" || afterDot.Upper == "."
 }
 
 // qualifier finishes a name whose dot has been consumed.

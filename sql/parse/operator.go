@@ -49,7 +49,7 @@ func startsExpr(t *token.Token) bool {
 		return t.Roles&dialect.NoName == 0 || t.Upper == "CASE" || t.Upper == "NOT"
 	case token.Symbol:
 		switch t.Upper {
-		case "(", "[", "{", "*", "?", ":", "#":
+		case "(", "[", "{", "*", "?", ":", "#", "%":
 			return true
 		}
 		return t.Prefix != dialect.None
@@ -85,12 +85,20 @@ func (p *parser) infix(left *ast.Node, precedence dialect.Precedence) *ast.Node 
 
 func (p *parser) binary(left *ast.Node, operator string, precedence dialect.Precedence) *ast.Node {
 	f := p.beginWith(left)
-	if (p.at("ANY") || p.at("ALL") || p.at("SOME")) && p.peek(1).Upper == "(" && precedence > dialect.Not {
-		quantified := p.begin()
-		word := p.next().Upper
-		return p.finishWith(f, ast.Binary, operator, p.finishWith(quantified, ast.Quantified, word, p.parenthesized()))
+	if (p.at("ANY") || p.at("ALL") || p.at("SOME")) && precedence > dialect.Not && precedence <= dialect.Other &&
+		(p.peek(1).Upper == "(" || p.peek(1).Upper == "UNNEST") {
+		return p.finishWith(f, ast.Binary, operator, p.quantified())
 	}
 	return p.finishWith(f, ast.Binary, operator, p.above(precedence))
+}
+
+func (p *parser) quantified() *ast.Node {
+	f, word := p.begin(), p.next().Upper
+	n := p.finishWith(f, ast.Quantified, word, p.primary())
+	if p.accept("ESCAPE") {
+		return p.binary(n, "ESCAPE", dialect.Escape)
+	}
+	return n
 }
 
 func (p *parser) ternary(condition *ast.Node) *ast.Node {
@@ -114,6 +122,10 @@ func (p *parser) wordOperator(left *ast.Node, precedence dialect.Precedence) *as
 	case "NOTNULL":
 		p.next()
 		return p.wrap(ast.Postfix, "IS NOT NULL", left)
+	case "AT":
+		if p.acceptWords("AT", "LOCAL") {
+			return p.wrap(ast.Postfix, "AT LOCAL", left)
+		}
 	case "COLLATE":
 		f := p.beginWith(left)
 		if p.next(); isIdent(p.tok) {
@@ -172,7 +184,7 @@ func (p *parser) is(left *ast.Node) *ast.Node {
 		return p.binary(left, p.wordsSince(from), dialect.Is)
 	case p.accept("JSON"):
 		p.acceptAny("VALUE", "SCALAR", "ARRAY", "OBJECT")
-		if p.acceptWords("WITH", "UNIQUE") || p.acceptWords("WITHOUT", "UNIQUE") {
+		if p.acceptWords("WITH", "UNIQUE") || p.acceptWords("WITHOUT", "UNIQUE") || p.accept("UNIQUE") {
 			p.accept("KEYS")
 		}
 	case p.acceptAny("NFC", "NFD", "NFKC", "NFKD") != "":

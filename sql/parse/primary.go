@@ -59,17 +59,28 @@ func (p *parser) symbolPrimary() *ast.Node {
 		return p.array(p.begin())
 	case "{":
 		return p.braces()
-	case "?", ":", "#", "%":
-		if p.next(); p.adjacent() && (p.tok.Kind == token.Number || isName(p.tok) && p.Tokens[from].Upper != "?") {
-			p.next()
-		} else if p.Tokens[from].Upper != "?" {
-			p.seek(from)
-			break
-		}
-		return p.verbatim(ast.Param, from)
 	}
-	p.expected("an expression")
-	return nil
+	length := p.placeholderLength()
+	if length == 0 {
+		p.expected("an expression")
+	}
+	p.seek(from + length)
+	return p.verbatim(ast.Param, from)
+}
+
+// placeholderLength gives the number of tokens of ?, ?1, #1, :name, %s or %(name)s, or 0.
+func (p *parser) placeholderLength() int {
+	sign, next := p.tok.Upper, p.peek(1)
+	switch touches := next.Start == p.tok.End; {
+	case touches && next.Kind == token.Number && (sign == "?" || sign == "#" || sign == ":"),
+		touches && (sign == ":" && isName(next) || sign == "%" && next.Value == "s"):
+		return 2
+	case touches && sign == "%" && next.Upper == "(" && p.peek(3).Upper == ")" && p.peek(4).Value == "s":
+		return 5
+	case sign == "?":
+		return 1
+	}
+	return 0
 }
 
 func (p *parser) wordPrimary() *ast.Node {
@@ -85,7 +96,7 @@ func (p *parser) wordPrimary() *ast.Node {
 		return p.wrapOperand(p.rule(dialect.Operand))
 	case t.Roles&dialect.BareCall != 0 && next.Upper != "(":
 		return p.leaf(ast.Niladic, t.Upper)
-	case t.Roles&dialect.NoName != 0:
+	case t.Roles&dialect.NoName != 0 && (next.Upper != "(" || !p.Function(t.Upper).Known()):
 		p.expected("an expression")
 	case p.atTypedLiteral(next):
 		f := p.begin()
@@ -108,7 +119,9 @@ func (p *parser) keywordPrimary(next *token.Token) *ast.Node {
 	case "CASE":
 		return p.caseExpr()
 	case "INTERVAL":
-		return p.interval()
+		if p.atInterval() {
+			return p.interval()
+		}
 	case "CAST", "TRY_CAST", "SAFE_CAST":
 		if next.Upper == "(" {
 			return p.cast()
@@ -274,9 +287,10 @@ func (p *parser) braces() *ast.Node {
 		}
 	case p.peek(1).Upper == "FN" && isIdent(p.peek(2)):
 		p.seek(p.pos + 2)
-		n := p.expr()
+		p.push(ast.New(ast.Keyword, "{fn"))
+		p.push(p.expr())
 		p.expect("}")
-		return n
+		return p.wrapOperand(p.finishWith(f, ast.Syntax, "FN", ast.New(ast.Keyword, "}")))
 	}
 	p.enclosed("{", "}", (*parser).structField)
 	return p.finish(f, ast.Struct, "")
@@ -352,50 +366,4 @@ func (p *parser) cast() *ast.Node {
 		}
 	}
 	return p.finish(f, ast.Cast, name.Upper)
-}
-
-// interval gives nil for a column or a function that is named interval.
-func (p *parser) interval() *ast.Node {
-	next := p.peek(1)
-	signed := (next.Upper == "-" || next.Upper == "+") && p.Has(dialect.IntervalExprs)
-	if !signed && !startsWordOperand(next) || next.Upper == "(" && !dialect.IsDatePart(p.token(int(next.Closer)+1).Upper) &&
-		p.token(int(next.Closer)+1).Infix == dialect.None && p.token(int(next.Closer)+1).Kind != token.Macro {
-		return nil
-	}
-	f := p.begin()
-	p.next()
-	for {
-		plain := isString(p.tok)
-		if plain || !p.Has(dialect.IntervalExprs) {
-			outer := p.enter()
-			p.push(p.primary())
-			p.leave(outer)
-		} else {
-			p.push(p.above(dialect.Escape))
-		}
-		switch {
-		case dialect.IsUnit(p.tok.Upper), !plain && dialect.IsDatePart(p.tok.Upper):
-			p.push(p.unit())
-		case p.tok.Kind == token.MacroIdent, p.tok.Kind == token.Macro && !p.atMacroCall():
-			p.push(p.ident())
-		default:
-			return p.finish(f, ast.Interval, "")
-		}
-		if !isString(p.tok) && p.tok.Kind != token.Number || !dialect.IsUnit(p.peek(1).Upper) {
-			return p.finish(f, ast.Interval, "")
-		}
-	}
-}
-
-// unit reads DAY, SECOND(3) or DAY TO SECOND.
-func (p *parser) unit() *ast.Node {
-	from := p.pos
-	for more := true; more; more = p.at("TO") && dialect.IsUnit(p.peek(1).Upper) && p.accept("TO") {
-		if p.next(); p.at("(") && p.peek(1).Kind == token.Number && p.peek(2).Upper == ")" {
-			p.seek(p.pos + 3)
-		}
-	}
-	n := p.verbatim(ast.DatePart, from)
-	n.Text = strings.ToUpper(n.Text)
-	return n
 }

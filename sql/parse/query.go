@@ -17,8 +17,10 @@ func (p *parser) atQuery(i int) bool {
 		}
 	}
 	switch t, next := p.token(i), p.token(i+1); t.Upper {
-	case "SELECT", "WITH":
+	case "SELECT":
 		return true
+	case "WITH":
+		return next.Upper != "(" || p.Has(dialect.WithValues)
 	case "FROM":
 		return p.Has(dialect.FromFirst)
 	case "VALUES":
@@ -60,7 +62,10 @@ func (p *parser) subquery() *ast.Node {
 
 func (p *parser) query() *ast.Node {
 	outer := p.enter()
-	var with *ast.Node
+	var with, functions *ast.Node
+	if p.atInlineFunction() {
+		functions = p.inlineFunctions()
+	}
 	if p.at("WITH") {
 		with = p.with()
 	} else if p.macroClauseAt(p.pos) == "WITH" {
@@ -72,6 +77,10 @@ func (p *parser) query() *ast.Node {
 	}
 	if with != nil {
 		n = p.withCTEs(n, with)
+	}
+	if functions != nil {
+		p.extend(n, functions)
+		n.Span.Start = functions.Span.Start
 	}
 	if p.at("|>") {
 		f := p.beginWith(n)
@@ -189,11 +198,16 @@ func (p *parser) queryOperand(first bool) *ast.Node {
 	case p.at("("):
 		return p.subquery()
 	case p.at("VALUES"):
-		return p.values()
+		values := p.values()
+		if !p.at("AS") || !p.Has(dialect.BareValues) {
+			return values
+		}
+		table := p.beginWith(p.wrap(ast.Subquery, "", values))
+		return p.selectAll(p.finishWith(table, ast.Table, "", p.tableAlias()))
 	case p.at("TABLE"):
 		f := p.begin()
-		p.push(p.wrap(ast.Projections, "", p.leaf(ast.Star, "")))
-		return p.finishWith(f, ast.Select, "", p.wrap(ast.From, "", p.wrap(ast.Table, "", p.tableName())))
+		p.next()
+		return p.selectAll(p.finishWith(f, ast.Table, "", p.tableName()))
 	case !first && (p.at("WITH") || p.macroClauseAt(p.pos) == "WITH"):
 		return p.wrap(ast.Subquery, "", p.query())
 	case p.tok.Kind == token.Macro:
@@ -208,6 +222,16 @@ func (p *parser) queryOperand(first bool) *ast.Node {
 	}
 	p.expected("a query")
 	return nil
+}
+
+// selectAll makes the query that a table alone stands for.
+func (p *parser) selectAll(table *ast.Node) *ast.Node {
+	return ast.New(ast.Select, "", impliedStar(table), p.wrap(ast.From, "", table)).At(table)
+}
+
+// impliedStar gives the projections of a query that has none written.
+func impliedStar(at *ast.Node) *ast.Node {
+	return ast.New(ast.Projections, "", &ast.Node{Kind: ast.Star, Span: at.Span})
 }
 
 func (p *parser) values() *ast.Node {

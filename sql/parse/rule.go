@@ -177,6 +177,12 @@ func (p *parser) hole(name string) fit {
 		}
 		p.push(p.leaf(ast.Keyword, p.tok.Upper))
 		return keywords
+	case "<option>": // a word that is not reserved, and whose case may count
+		if p.tok.Kind != token.Word || p.tok.Upper == "OPTION" || p.tok.Roles&dialect.NoName != 0 || p.tok.Upper == "FOR" {
+			return noFit
+		}
+		p.push(p.leaf(ast.Keyword, p.tok.Value))
+		return keywords
 	case "<before-over>": // nothing, where the rest of a window function follows
 		if p.at("OVER") || p.peek(1).Upper == "NULLS" {
 			return keywords
@@ -223,6 +229,8 @@ func (p *parser) holeReader(name string) (starts bool, read func(*parser) *ast.N
 		return isName(t) && (t.Roles&dialect.NoAlias == 0 || p.Tokens[p.pos-1].Upper == "AS") && !p.atMacroCall(), (*parser).ident
 	case "<name>":
 		return isName(t), (*parser).name
+	case "<table>":
+		return isName(t) && t.Roles&dialect.NoAlias == 0, func(p *parser) *ast.Node { return p.wrap(ast.Table, "", p.source()) }
 	case "<type>":
 		return isName(t), (*parser).dataType
 	case "<defs>":

@@ -19,7 +19,7 @@ func (p *parser) selectCore() *ast.Node {
 		top = p.selectOptions()
 		p.push(p.projections())
 	} else {
-		p.push(ast.New(ast.Projections, "", &ast.Node{Kind: ast.Star, Span: from.Span}))
+		p.push(impliedStar(from))
 	}
 	p.push(from)
 	last := ast.Qualify
@@ -87,8 +87,8 @@ func (p *parser) endsList() bool {
 		return startsWordOperand(p.peek(1))
 	case "WINDOW":
 		return p.atWindowClause()
-	case "%":
-		return false
+	case "FOR":
+		return true
 	}
 	return !startsExpr(p.tok) || p.macroClauseAt(p.pos) != ""
 }

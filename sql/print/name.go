@@ -15,12 +15,7 @@ func (p *printer) name(n *ast.Node) {
 	case ast.Key:
 		p.word(n.Text, n.Has(ast.Quoted) || !p.isPlain(n.Text))
 	case ast.Name, ast.Column:
-		for i, part := range n.Kids {
-			if i > 0 {
-				p.write(".")
-			}
-			p.node(part)
-		}
+		p.dotted(n)
 	case ast.Star:
 		p.star(n)
 	case ast.Exclude:
@@ -43,6 +38,24 @@ func (p *printer) name(n *ast.Node) {
 	default:
 		p.write(n.Text)
 	}
+}
+
+func (p *printer) dotted(n *ast.Node) {
+	normalize := p.style.Normalize
+	p.style.Normalize = normalize && !p.KeepsCase(n)
+	for i := 0; i < len(n.Kids); i++ {
+		part := n.Kids[i]
+		if i > 0 {
+			p.write(".")
+		}
+		// Parts that shared one pair of quotes keep it, as `a.b` is a table where `a`.`b` may be a column of a.
+		for p.Has(dialect.PathNames) && part.Has(ast.Quoted) && i+1 < len(n.Kids) && n.Kids[i+1].Has(ast.Joint) {
+			i++
+			part = part.WithText(part.Text + "." + n.Kids[i].Text)
+		}
+		p.node(part)
+	}
+	p.style.Normalize = normalize
 }
 
 // names writes (a, b) on one line.
@@ -86,7 +99,8 @@ func (p *printer) isPlain(name string) bool {
 				return false
 			}
 			continue
-		case 'a' <= c|0x20 && c|0x20 <= 'z', c == '_', c == '$' && i > 0, c == '#' && p.Has(dialect.HashIdents):
+		case 'a' <= c|0x20 && c|0x20 <= 'z', c == '_', c == '$' && i > 0, c == '#' && p.Has(dialect.HashIdents),
+			c == '!' && i > 0 && p.Has(dialect.BangNames):
 		case c <= unicode.MaxASCII, unicode.IsSpace(c):
 			return false
 		}

@@ -13,6 +13,11 @@ func isWith(n *ast.Node) bool {
 
 func (p *printer) query(n *ast.Node) {
 	kids := n.Kids
+	if last := n.Last(); last.Kind == ast.Clause && last.Text == "WITH FUNCTION" {
+		p.node(last)
+		p.line()
+		kids = kids[:len(kids)-1]
+	}
 	if at := slices.IndexFunc(kids[:min(2, len(kids))], isWith); at >= 0 {
 		p.node(kids[at])
 		p.line()

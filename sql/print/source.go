@@ -69,11 +69,7 @@ func (p *printer) table(n *ast.Node) {
 	if n.Has(ast.Only) {
 		p.write("ONLY ")
 	}
-	if source := n.Kids[0]; source.Kind == ast.Values && source.Span.End > 0 && p.Has(dialect.BareValues) {
-		p.node(source)
-	} else {
-		p.expr(source)
-	}
+	p.expr(n.Kids[0])
 	for _, suffix := range n.Kids[1:] {
 		if p.write(" "); suffix.Kind == ast.TableAlias {
 			p.write("AS ")

@@ -152,6 +152,9 @@ func (s *scanner) wordEnd(i int) int {
 
 func (s *scanner) word() {
 	end := s.wordEnd(s.pos)
+	if s.at(end) == '!' && isLetter(s.at(end+1)) && s.dialect.Has(dialect.BangNames) {
+		end = s.wordEnd(end + 1)
+	}
 	switch next := s.at(end); {
 	case (next == '\'' || next == '"' || next == '&') && s.prefixedString(end):
 	case s.templates && s.startsMacro(end):
@@ -222,6 +225,9 @@ func (s *scanner) punctuation(c byte) {
 
 // symbol takes the longest operator that the dialect knows, or else one character.
 func (s *scanner) symbol() {
+	if s.dialect.Has(dialect.CustomOperators) && s.customOperator() {
+		return
+	}
 	const longest = 3
 	end := s.pos + 1
 	for end < s.pos+longest && strings.IndexByte("<>=!~*/|&^#@?:-+%", s.at(end)) >= 0 && (!s.templates || !s.startsMacro(end)) {
@@ -232,6 +238,28 @@ func (s *scanner) symbol() {
 	}
 	s.emitKnown(Symbol, end)
 }
+
+// customOperator reads an operator of several characters by PostgreSQL's rule, whether or not the dialect lists it.
+func (s *scanner) customOperator() bool {
+	const common, rare = "+-*/<>=", "~!@#%^&|?"
+	end := s.pos
+	for strings.IndexByte(common+rare, s.at(end)) >= 0 && (!s.templates || !s.startsMacro(end) && !strings.HasPrefix(s.text[end:], "@'")) &&
+		!strings.HasPrefix(s.text[end:], "--") && !strings.HasPrefix(s.text[end:], "/*") && end < s.pos+longestCustom {
+		end++
+	}
+	operator := s.text[s.pos:end]
+	if !strings.ContainsAny(operator, rare) {
+		operator = strings.TrimRight(operator, "+-")
+	}
+	if len(operator) < 2 || s.dialect.Word(operator).Roles&dialect.Symbol != 0 {
+		return false
+	}
+	t := s.emitText(Symbol, s.pos+len(operator))
+	t.Upper, t.Infix, t.Prefix = operator, dialect.Other, dialect.Other
+	return true
+}
+
+const longestCustom = 63
 
 func (s *scanner) comment(c byte) bool {
 	switch next := s.at(s.pos + 1); {
