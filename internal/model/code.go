@@ -10,6 +10,8 @@ import (
 // Code expands a model's templates into trees, in the model's dialect and with logical table names. Each kind of
 // project supplies its own. It is safe for concurrent use.
 type Code interface {
+	// Analyse is called again by linking, when an earlier analysis says that it needs columns.
+	Analyse(upstream Upstream) (Analysis, error)
 	Query(scope Scope, upstream Upstream) (*ast.Node, error)
 	Statements(phase Phase, scope Scope, upstream Upstream) ([]*ast.Node, error)
 	// Audits leaves out those that are skipped. They read the rows to check from the table [AuditedRows].
@@ -55,8 +57,6 @@ const (
 	Testing    Stage = "testing"
 	BeforeAll  Stage = "before_all"
 	AfterAll   Stage = "after_all"
-	// Analysing asks for the trees of an [Analysis]. Macros never see it.
-	Analysing Stage = "analysing"
 )
 
 // Scope is what macros may know of the moment.

@@ -9,8 +9,10 @@ type Definition struct {
 	Text    string `json:"text"`
 	Form    Form   `json:"form,omitempty"`
 	Project string `json:"project,omitempty"`
+	Gateway string `json:"gateway,omitempty"` // "" for the default one
 	// Defaults are the project's model_defaults, each as the SQL of a property's value.
-	Defaults map[string]string `json:"defaults,omitempty"`
+	Defaults   map[string]string `json:"defaults,omitempty"`
+	TimeFormat string            `json:"time_format,omitempty"` // the project's time_column_format, where it applies
 	// Before, After and OnVirtualUpdate are the statements that the configuration adds.
 	Before          []string                   `json:"before,omitempty"`
 	After           []string                   `json:"after,omitempty"`

@@ -31,6 +31,9 @@ const (
 // KeepsHistory reports whether the kind is a slowly changing dimension.
 func (k KindName) KeepsHistory() bool { return k == SCDByTime || k == SCDByColumn }
 
+// Readable reports whether queries can select from a model of the kind.
+func (k KindName) Readable() bool { return k != Audit && k != Hooks }
+
 // Incremental reports whether a batch adds to what the table holds.
 func (k KindName) Incremental() bool {
 	return k == TimeRange || k == UniqueKey || k == Partition || k == Unmanaged || k.KeepsHistory()
@@ -51,6 +54,7 @@ const (
 // expressions are in the model's dialect.
 type Kind struct {
 	Name                KindName
+	Span                ast.Span // where the definition's text gives it; zero for a default
 	Materialized        bool
 	ForwardOnly         bool
 	DisableRestatement  bool

@@ -42,7 +42,7 @@ type Model struct {
 	AuditReads  []relation.Name // further models that only audits or ON_VIRTUAL_UPDATE read: they order the work, and carry no impact
 	Sources     []relation.Name // tables that it reads and that are no model
 	ReadsItself bool
-	Scopes      *scope.Result // Query resolved against the Columns of its parents; nil without a query
+	Scopes      *scope.Result // Query resolved against the Columns of its parents; nil without a query. A source's Key is its *Model, or else its relation.Name
 	Columns     []string      // output names in order, with the validity columns of kinds that keep history; nil when unknown
 	// Fingerprint changes with anything that should be deployed, and not with formatting, the case of keywords or
 	// identifiers, needless quotes, the order of properties, other comments, the file's path or upstream models.

@@ -1,0 +1,69 @@
+package load
+
+import (
+	"slices"
+
+	"github.com/weftsql/weft/internal/macro"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/sql/ast"
+	"github.com/weftsql/weft/sql/dialect"
+	"github.com/weftsql/weft/sql/scope"
+)
+
+// Analyse implements [model.Code].
+func (c *code) Analyse(upstream model.Upstream) (model.Analysis, error) {
+	return c.analyse(upstream, &macro.Trace{})
+}
+
+// analyse expands all the code for no moment in particular. The trace gains what that uses.
+func (c *code) analyse(upstream model.Upstream, trace *macro.Trace) (a model.Analysis, err error) {
+	x, err := c.expander(nil, upstream)
+	if err != nil {
+		return a, err
+	}
+	x.Trace, trace.Unsettled, trace.UsesTime = trace, slices.Clip(c.unsettled), false
+	a.Reads = slices.Clip(c.dependsOn)
+	var faults [5]error
+
+	a.Query, faults[0] = c.expandQuery(x)
+	a.UsesTime = trace.UsesTime
+	c.noteReads(&a, model.ByQuery, x.Dialect, a.Query)
+	c.noteReads(&a, model.ByQuery, x.Dialect, trace.Unsettled...)
+
+	inQuery := len(trace.Unsettled)
+	a.Phases[model.Before], faults[1] = c.expandStatements(x, model.Before)
+	a.Phases[model.After], faults[2] = c.expandStatements(x, model.After)
+	a.Statements = slices.Concat(a.Phases[model.Before], a.Phases[model.After])
+	c.noteReads(&a, model.ByStatement, x.Dialect, slices.Concat(a.Statements, trace.Unsettled[inQuery:])...)
+	a.Opaque, trace.Unsettled = hashTrees(x.Dialect, trace.Unsettled), nil
+
+	x.Moment.Stage = string(model.Promoting)
+	a.Phases[model.OnVirtualUpdate], faults[3] = c.expandStatements(x, model.OnVirtualUpdate)
+	a.Audits, faults[4] = c.expandAudits(x)
+	checker := model.ByCheck
+	if c.model.Kind.Name == model.Audit {
+		checker = model.ByQuery
+	}
+	c.noteReads(&a, checker, x.Dialect, slices.Concat(a.Phases[model.OnVirtualUpdate], trace.Unsettled)...)
+	for _, audit := range a.Audits {
+		c.noteReads(&a, checker, audit.Dialect, audit.Query)
+	}
+	a.OpaqueChecks, a.NeedsColumns = hashTrees(x.Dialect, trace.Unsettled), trace.NeedsColumns
+	return a, join(faults[:]...)
+}
+
+func (c *code) noteReads(a *model.Analysis, by model.Reader, d *dialect.Dialect, trees ...*ast.Node) {
+	for _, tree := range trees {
+		if tree == nil {
+			continue
+		}
+		// Wrapped, as a branch that was not taken may be a table's name alone.
+		for _, table := range scope.Tables(ast.New(ast.Command, "", tree), d) {
+			name := c.model.Target.Relation(table.Kids, d)
+			if !name.IsZero() && name != (relation.Name{Table: model.AuditedRows}) {
+				a.Reads = append(a.Reads, model.Read{Name: name, Span: table.Span, By: by})
+			}
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package load
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/weftsql/weft/internal/diag"
+)
+
+// projectFiles are paths from the project's folder, with forward slashes.
+type projectFiles struct {
+	models, audits, macros, external, python []string
+}
+
+func listFiles(dir string, ignored []string) (files projectFiles, err error) {
+	folders := map[string]map[string]*[]string{
+		"models":          {".sql": &files.models, ".py": &files.python},
+		"macros":          {".sql": &files.macros, ".py": &files.python},
+		"audits":          {".sql": &files.audits},
+		"external_models": {".yaml": &files.external, ".yml": &files.external},
+	}
+	for _, name := range []string{"external_models.yaml", "schema.yaml"} {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil && files.external == nil {
+			files.external = append(files.external, name)
+		}
+	}
+	for folder, lists := range folders {
+		err = errors.Join(err, fs.WalkDir(os.DirFS(dir), folder, func(name string, entry fs.DirEntry, err error) error {
+			switch {
+			case name == folder && errors.Is(err, fs.ErrNotExist):
+			case err != nil:
+				return err
+			case entry.Name()[0] == '.' || isIgnored(name, ignored): // editors and notebooks leave hidden copies
+				if entry.IsDir() {
+					return fs.SkipDir
+				}
+			case !entry.IsDir():
+				if list := lists[strings.ToLower(path.Ext(name))]; list != nil {
+					*list = append(*list, name)
+				}
+			}
+			return nil
+		}))
+	}
+	return files, err
+}
+
+// isIgnored reports whether the end of a path matches any of the patterns.
+func isIgnored(name string, patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		return matches(strings.Split("**/"+path.Clean(filepath.ToSlash(pattern)), "/"), strings.Split(name, "/"))
+	})
+}
+
+func matches(pattern, parts []string) bool {
+	switch {
+	case len(pattern) == 0:
+		return len(parts) == 0
+	case pattern[0] == "**":
+		return matches(pattern[1:], parts) || len(parts) > 0 && matches(pattern, parts[1:])
+	case len(parts) == 0:
+		return false
+	}
+	same, _ := path.Match(pattern[0], parts[0]) // a malformed pattern matches nothing
+	return same && matches(pattern[1:], parts[1:])
+}
+
+// readFile gives the same text however an editor marked its encoding and ended its lines.
+func readFile(dir, name string) (diag.File, error) {
+	data, err := os.ReadFile(filepath.Join(dir, name))
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	if err != nil {
+		return diag.File{}, err
+	}
+	text := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	if !utf8.ValidString(text) {
+		file := diag.File{Path: name, Text: strings.ToValidUTF8(text, "\uFFFD")}
+		at := strings.IndexRune(text, utf8.RuneError)
+		return file, file.Errorf(at, at, "the file is not UTF-8").WithHint("save it with the encoding UTF-8")
+	}
+	return diag.File{Path: name, Text: text}, nil
+}

@@ -1,0 +1,90 @@
+// Package load reads a SQLMesh project into models, and links models of any origin into a graph.
+package load
+
+import (
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/weftsql/weft/internal/config"
+	"github.com/weftsql/weft/internal/diag"
+	"github.com/weftsql/weft/internal/model"
+)
+
+// Target is what the loader must know of the engine, without connecting to it.
+type Target = model.Target
+
+// Project reads a project's files in parallel, and reports all their faults at once. The models are not linked yet.
+func Project(cfg *config.Config, target Target) ([]*model.Model, error) {
+	p, err := configured(cfg, target)
+	if err != nil {
+		return nil, err
+	}
+	files, err := listFiles(cfg.Dir, cfg.IgnorePatterns)
+	if err != nil {
+		return nil, err
+	}
+	// Models use macros and audits, so those come first.
+	faults := slices.Concat(p.refusePython(files.python), p.each(files.macros, p.addMacros), p.each(files.audits, p.addAudits))
+	p.incomplete = slices.ContainsFunc(faults, func(err error) bool { return err != nil })
+
+	jobs := []func() ([]*model.Model, error){p.hooks, p.standaloneAudits}
+	for _, file := range files.models {
+		jobs = append(jobs, func() ([]*model.Model, error) { return p.readWith(file, p.sqlModels) })
+	}
+	for _, file := range files.external {
+		jobs = append(jobs, func() ([]*model.Model, error) { return p.readWith(file, p.externalModels) })
+	}
+	models, errs := make([][]*model.Model, len(jobs)), make([]error, len(jobs))
+	inParallel(len(jobs), func(i int) { models[i], errs[i] = jobs[i]() })
+	if err := join(append(faults, errs...)...); err != nil {
+		return nil, err
+	}
+	return slices.Concat(models...), nil
+}
+
+func (p *project) readWith(name string, compile func(diag.File) ([]*model.Model, error)) ([]*model.Model, error) {
+	file, err := readFile(p.dir, name)
+	if err != nil {
+		return nil, err
+	}
+	return compile(file)
+}
+
+func (p *project) each(names []string, add func(diag.File) error) (faults []error) {
+	for _, name := range names {
+		file, err := readFile(p.dir, name)
+		if err == nil {
+			err = add(file)
+		}
+		faults = append(faults, err)
+	}
+	return faults
+}
+
+func (p *project) refusePython(names []string) []error {
+	return p.each(names, func(file diag.File) error {
+		if path.Base(file.Path) == "__init__.py" && !strings.Contains(file.Text, "sqlmesh") {
+			return nil
+		}
+		return diag.File{Path: file.Path}.Errorf(0, 0, "Python is not supported yet").
+			WithHint("write it in SQL, or list the file under ignore_patterns in config.yaml")
+	})
+}
+
+// inParallel calls do for each number below count.
+func inParallel(count int, do func(int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(count, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+				do(i)
+			}
+		})
+	}
+	workers.Wait()
+}
