@@ -120,9 +120,15 @@ func (c conn) release(tables []relation.Name, kept time.Time) error {
 	return c.doFor(keys(tables), "UPDATE {physical} SET expires = ? WHERE name IN", micros(kept))
 }
 
+// invalidated is the expiry of an environment that a user has given up.
+var invalidated = time.UnixMicro(0)
+
+// Invalidated reports whether a user has given the environment up.
+func (e *Environment) Invalidated() bool { return e.Expires.Equal(invalidated) }
+
 // Invalidate makes an environment expire now.
 func (s *Store) Invalidate(ctx context.Context, environment string) error {
 	return s.write(ctx, func(c conn) error {
-		return c.do("UPDATE {environments} SET expires = ? WHERE name = ?", s.Now().UnixMicro(), environment)
+		return c.do("UPDATE {environments} SET expires = ? WHERE name = ?", invalidated.UnixMicro(), environment)
 	})
 }

@@ -1,0 +1,135 @@
+package weft
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/weftsql/weft/internal/config"
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/engine/engines"
+	"github.com/weftsql/weft/internal/event"
+	"github.com/weftsql/weft/internal/execute"
+	"github.com/weftsql/weft/internal/snapshot"
+	"github.com/weftsql/weft/internal/state"
+)
+
+// stateKey stands among the gateways' names for a separate state connection.
+const stateKey = "\x00state"
+
+// warehouse connects to a gateway; "" is the chosen one.
+func (p *Project) warehouse(ctx context.Context, name string) (*engine.Engine, error) {
+	gateway := p.Config.Gateway
+	if name != "" {
+		if gateway = p.Config.Gateways[name]; gateway == nil {
+			return nil, fmt.Errorf("a deployed model uses the gateway %s, which the configuration no longer has", name)
+		}
+	}
+	return p.connect(ctx, gateway.Name, gateway.Connection)
+}
+
+func (p *Project) connect(ctx context.Context, key string, connection config.Connection) (*engine.Engine, error) {
+	p.connecting.Lock()
+	defer p.connecting.Unlock()
+	if e := p.engines[key]; e != nil {
+		return e, nil
+	}
+	e, err := engines.Open(ctx, connection, engine.Options{Intercept: p.options.Intercept, Waiting: p.waiting})
+	if err != nil {
+		return nil, err
+	}
+	p.engines[key] = e
+	return e, nil
+}
+
+func (p *Project) waiting(reason string) { p.options.Events(event.Waiting{Reason: reason}) }
+
+func (p *Project) store(ctx context.Context) (*state.Store, error) {
+	gateway := p.Config.Gateway
+	key, connection := gateway.Name, gateway.Connection
+	if gateway.StateConnection != nil {
+		key, connection = stateKey, *gateway.StateConnection
+	}
+	e, err := p.connect(ctx, key, connection)
+	return &state.Store{Engine: e, Schema: gateway.StateSchema, Now: p.options.Now, Waiting: p.waiting}, err
+}
+
+func (p *Project) executor(ctx context.Context) (*execute.Executor, error) {
+	store, err := p.store(ctx)
+	return &execute.Executor{
+		Engine: p.warehouse, ManagedViews: p.Config.GatewayManagedVirtualLayer, State: store, Events: p.options.Events,
+		Naming: p.naming(), Patience: time.Duration(p.Config.Run.EnvironmentCheckMaxWait) * time.Second,
+	}, err
+}
+
+func (p *Project) naming() snapshot.Naming {
+	return snapshot.Naming{
+		PhysicalSchemas: p.Config.PhysicalSchemaMapping, Catalogs: p.Config.EnvironmentCatalogMapping,
+		Convention: p.Config.PhysicalTableNamingConvention, SuffixTarget: p.Config.EnvironmentSuffixTarget,
+		DefaultCatalog: p.target.Catalog, MaxBytes: p.traits.MaxNameBytes, Salt: p.Config.Gateway.StateSchema,
+	}
+}
+
+// untilSettled repeats an attempt for as long as other commands get in before it. Each repeat follows another
+// command's progress, so the limit is only a guard.
+func untilSettled(attempt func() error) (err error) {
+	for range 10_000 {
+		if err = attempt(); !errors.Is(err, state.ErrMoved) {
+			break
+		}
+	}
+	return err
+}
+
+// settled reads the state with the named environments, or with all if none is named. It first finishes what a killed
+// command left half done in them, and brings digests of an older weft up to date.
+func (p *Project) settled(ctx context.Context, environments ...string) (seen *state.Contents, err error) {
+	x, err := p.executor(ctx)
+	if err != nil {
+		return nil, err
+	}
+	err = untilSettled(func() (err error) {
+		if len(environments) == 0 {
+			seen, err = x.State.ReadAll(ctx)
+		} else {
+			seen, err = x.State.Read(ctx, environments...)
+		}
+		if err != nil {
+			return err
+		}
+		for _, env := range seen.Environments {
+			switch {
+			case env.Intent != nil && (len(environments) == 0 || slices.Contains(environments, env.Name)):
+				err = x.Resume(ctx, seen, env)
+			case env.Deployed != nil && env.Deployed.Rules != hashingRules:
+				err = p.rehash(ctx, x, seen)
+			default:
+				continue
+			}
+			if err == nil {
+				err = state.ErrMoved
+			}
+			return err
+		}
+		return nil
+	})
+	return seen, err
+}
+
+// deployed reads an environment that must exist.
+func (p *Project) deployed(ctx context.Context, name string) (*state.Contents, *snapshot.Environment, error) {
+	seen, err := p.settled(ctx, name, snapshot.Production)
+	if err != nil {
+		return nil, nil, err
+	}
+	if env := seen.Deployed(name); env != nil {
+		return seen, env, nil
+	}
+	return nil, nil, noEnvironment(name)
+}
+
+func noEnvironment(name string) error {
+	return fmt.Errorf("there is no environment %s: `weft plan %[1]s` creates it", name)
+}

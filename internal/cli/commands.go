@@ -1,0 +1,41 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+type group struct {
+	title    string
+	commands []*cobra.Command
+}
+
+func (a *app) commands() []group {
+	return []group{
+		{"Deploy:", []*cobra.Command{
+			a.initCommand(),
+			a.planCommand(),
+			a.runCommand(),
+			a.diffCommand(),
+			a.revertCommand(),
+		}},
+		{"Inspect:", []*cobra.Command{
+			a.infoCommand(),
+			a.renderCommand(),
+			a.evaluateCommand(),
+			a.fetchCommand(),
+			a.environmentsCommand(),
+			a.historyCommand(),
+			a.checkIntervalsCommand(),
+			a.tableNameCommand(),
+		}},
+		{"Check:", []*cobra.Command{
+			a.auditCommand(),
+		}},
+		{"Maintain:", []*cobra.Command{
+			a.invalidateCommand(),
+			a.janitorCommand(),
+			a.destroyCommand(),
+			a.migrateCommand(),
+			a.rollbackCommand(),
+			a.cleanCommand(),
+		}},
+	}
+}

@@ -1,0 +1,129 @@
+package execute
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/event"
+	"github.com/weftsql/weft/internal/interval"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/plan"
+	"github.com/weftsql/weft/internal/render"
+)
+
+const sampleRows = 5
+
+// AuditError is a rejection by blocking audits.
+type AuditError struct{ Audits []string }
+
+func (e *AuditError) Error() string {
+	return "rejected by the audit " + strings.Join(e.Audits, ", and by ")
+}
+
+// audit runs all of the model's audits on the days, so that one failure does not hide another.
+func (l *loader) audit(ctx context.Context, days interval.Range) (err error) {
+	if len(l.model.Audits) == 0 && l.model.AuditsHash == "" {
+		return nil
+	}
+	var rows string
+	if l.model.Kind.Name != model.Audit {
+		if rows, err = l.table.Audited(ctx, days); err != nil {
+			return err
+		}
+	}
+	audits, err := l.renderer.Audits(l.model, l.scope(model.Auditing, days), rows)
+	if err != nil {
+		return err
+	}
+	var rejection AuditError
+	for _, audit := range audits {
+		result, err := l.check(ctx, audit)
+		if err != nil {
+			return fmt.Errorf("the audit %s could not run: %w", audit.Name, err)
+		}
+		l.run.report(result)
+		if result.Failures > 0 && result.Blocking {
+			rejection.Audits = append(rejection.Audits, audit.Name)
+		}
+	}
+	if len(rejection.Audits) > 0 {
+		return &rejection
+	}
+	return nil
+}
+
+func (l *loader) check(ctx context.Context, audit render.Audit) (event.Audited, error) {
+	result := event.Audited{Model: l.model.Name, Audit: audit.Name, Blocking: audit.Blocking && l.model.Kind.Name != model.Audit}
+	count := "SELECT COUNT(*) FROM (" + audit.Query + ") AS offending"
+	if l.run.rehearsal {
+		_, err := l.table.Session.Exec(ctx, count)
+		return result, err
+	}
+	err := l.table.Session.Query(ctx, count, nil, func(scan func(...any) error) error { return scan(&result.Failures) })
+	if err != nil || result.Failures == 0 {
+		return result, err
+	}
+	sample, err := l.table.Session.Fetch(ctx, audit.Query, sampleRows)
+	if err != nil {
+		return result, err
+	}
+	for _, column := range sample.Columns {
+		result.Columns = append(result.Columns, column.Name)
+	}
+	result.Sample = sample.Cells
+	return result, nil
+}
+
+// auditAll audits the rows that the table already holds.
+func (l *loader) auditAll(ctx context.Context) error {
+	if err := l.audit(ctx, l.loadedDays()); err != nil || l.Borrowed {
+		return err
+	}
+	next := l.ledger
+	next.Serial, next.Audits = next.Serial+1, l.Snapshot.Audits
+	return l.save(ctx, next)
+}
+
+func (l *loader) loadedDays() interval.Range {
+	if !l.Table.Loading.Incremental() || len(l.ledger.Loaded) == 0 {
+		return l.anyDays()
+	}
+	return l.ledger.Loaded.Hull()
+}
+
+// Audit runs the audits of deployed models on their stored rows. Where days has no start or no end, the table's own
+// counts. The job's plan gives only the environment and the execution time.
+func (x *Executor) Audit(ctx context.Context, job Job, models []*model.Model, days interval.Range) error {
+	r, err := x.newRun(ctx, job)
+	if err != nil {
+		return err
+	}
+	var errs []error
+	for _, m := range models {
+		if m.AuditsHash == "" {
+			continue
+		}
+		s := r.snapshots[m.Name]
+		if s == nil || job.Seen.Tables[s.Relation()] == nil {
+			x.Events(event.Warning{Message: fmt.Sprintf("%s is not audited, as %s has no table of it", m.Name, job.Plan.Environment.Name)})
+			continue
+		}
+		table := job.Seen.Tables[s.Relation()]
+		l := r.newLoader(&plan.Step{Snapshot: s, Table: table}, table.Name, Locate)
+		within := l.loadedDays()
+		if days.Start != 0 {
+			within.Start = days.Start
+		}
+		if days.End != 0 {
+			within.End = days.End
+		}
+		errs = append(errs, l.failure(l.engine.Retry(ctx, func(s *engine.Session) error {
+			l.table.Session, l.table.Exists = s, true
+			return l.audit(ctx, within)
+		})))
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,78 @@
+package execute
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/internal/snapshot"
+)
+
+// dropError says that all was dropped but for some relations.
+type dropError struct {
+	error
+	left map[relation.Name]bool
+}
+
+func (e *dropError) Unwrap() error { return e.error }
+
+// dropTables drops physical tables and views, in the order given.
+func (x *Executor) dropTables(ctx context.Context, tables []*snapshot.Table) error {
+	names := byGateway{}
+	for _, table := range tables {
+		if table.Kind != model.Audit {
+			names.add(table.Gateway, table.Name)
+		}
+	}
+	return x.drop(ctx, names, false)
+}
+
+// drop removes those of the relations that exist, and the schemas that this leaves empty. A table that stands where
+// a view of ours was is somebody else's, and stays.
+func (x *Executor) drop(ctx context.Context, names byGateway, onlyViews bool) error {
+	stuck := &dropError{left: map[relation.Name]bool{}}
+	err := names.each(func(gateway string, names []relation.Name) error {
+		e, err := x.Engine(ctx, gateway)
+		if err != nil {
+			return err
+		}
+		return e.Retry(ctx, func(s *engine.Session) error {
+			existing, err := s.Relations(ctx, schemasOf(names))
+			if err != nil {
+				return err
+			}
+			for _, name := range names {
+				what, exists := existing[e.Fold(name)]
+				if !exists || onlyViews && what != engine.PlainView {
+					continue
+				}
+				if err := s.Drop(ctx, name, what); e.Fault(err) == engine.InUse {
+					stuck.error, stuck.left[name] = errors.Join(stuck.error, err), true
+				} else if err != nil {
+					return fmt.Errorf("dropping %s: %w", name, err)
+				}
+			}
+			return dropEmptySchemas(ctx, s, names)
+		})
+	})
+	if err == nil && stuck.error != nil {
+		return stuck
+	}
+	return err
+}
+
+func dropEmptySchemas(ctx context.Context, s *engine.Session, names []relation.Name) error {
+	for _, schema := range schemasOf(names) {
+		// weft's own schemas have a double underscore. Any other may have been there first, with its grants.
+		if strings.Contains(schema.Schema, "__") {
+			if err := s.DropSchemaIfEmpty(ctx, schema); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,89 @@
+package execute
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/graph"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/plan"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/internal/snapshot"
+	"github.com/weftsql/weft/internal/write"
+)
+
+type schemaChange = write.Change
+
+// checkSchemaChanges decides on the new columns of all forward-only changes before any table gets them.
+// An engine can describe a query only over relations that exist, so whatever is yet to be made or changed under
+// such a model is first made empty under a scratch name.
+func (r *run) checkSchemaChanges(ctx context.Context) (err error) {
+	var evolving []relation.Name
+	for _, step := range r.Plan.Steps {
+		if !step.Evolves.IsZero() {
+			evolving = append(evolving, step.Snapshot.Name)
+		}
+	}
+	needed := graph.Reach(evolving, func(name relation.Name) []relation.Name {
+		if s := r.snapshots[name]; s.Kind == model.Embedded || isUnsettled(r.steps[name]) {
+			return s.Parents
+		}
+		return nil
+	})
+	var made []*snapshot.Table
+	defer func() {
+		slices.Reverse(made)
+		err = errors.Join(err, r.dropTables(context.WithoutCancel(ctx), made))
+	}()
+	scratch := map[relation.Name]relation.Name{}
+	var refusals []error
+	for _, step := range r.Plan.Steps {
+		name := step.Snapshot.Name
+		if !needed[name] || !isUnsettled(step) {
+			continue
+		}
+		scratch[name] = r.Naming.Table(name, rand.Text(), true)
+		made = append(made, &snapshot.Table{Name: scratch[name], Gateway: step.Table.Gateway, Kind: step.Table.Kind})
+		l := r.newLoader(step, scratch[name], func(s *snapshot.Snapshot) relation.Name {
+			if name, ok := scratch[s.Name]; ok {
+				return name
+			}
+			return Locate(s)
+		})
+		var change schemaChange
+		if err := l.engine.Retry(ctx, func(s *engine.Session) (err error) {
+			change, err = l.tryOut(ctx, s)
+			return err
+		}); err != nil {
+			return l.failure(err)
+		}
+		l.table.Name = step.Evolves
+		r.changes[name], err = l.table.Permit(change, step.AllowDestructive, step.AllowAdditive)
+		refusals = append(refusals, err)
+	}
+	return errors.Join(refusals...)
+}
+
+func isUnsettled(step *plan.Step) bool {
+	return step != nil && (!step.Table.Ledger.Created || !step.Evolves.IsZero())
+}
+
+// tryOut makes the loader's scratch table, and compares it with the one that is to evolve.
+func (l *loader) tryOut(ctx context.Context, s *engine.Session) (change schemaChange, err error) {
+	l.table.Session, l.table.Exists = s, false
+	if err := s.CreateSchemas(ctx, schemasOf([]relation.Name{l.table.Name})); err != nil {
+		return change, err
+	}
+	if err := l.createEmpty(ctx); err != nil || l.Evolves.IsZero() {
+		return change, err
+	}
+	have, err := s.Columns(ctx, l.Evolves)
+	if err != nil {
+		return change, err
+	}
+	want, err := s.Columns(ctx, l.table.Name)
+	return write.Compare(l.engine, have, want), err
+}

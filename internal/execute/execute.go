@@ -1,0 +1,196 @@
+// Package execute carries out plans: it writes, audits and publishes batches, switches views, and cleans up.
+package execute
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/event"
+	"github.com/weftsql/weft/internal/graph"
+	"github.com/weftsql/weft/internal/interval"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/plan"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/internal/snapshot"
+	"github.com/weftsql/weft/internal/state"
+)
+
+// Executor works on a project's warehouses and state.
+type Executor struct {
+	Engine       func(ctx context.Context, gateway string) (*engine.Engine, error) // "" is the default gateway
+	ManagedViews bool                                                              // a model's view is in its own gateway
+	State        *state.Store
+	Events       event.Sink
+	Naming       snapshot.Naming
+	Patience     time.Duration // how long to wait for another command's lease
+}
+
+// Job is a plan with what it takes to apply it.
+type Job struct {
+	Plan        *plan.Plan
+	Seen        *state.Contents // what the plan was made from
+	Models      *model.Set
+	Definitions state.Definitions // of snapshots that may be new to the state
+	Command     string
+	Entry       state.Entry
+	Expires     time.Time // of the environment
+	Kept        time.Time // until when unused tables stay
+}
+
+// run is one job under way.
+type run struct {
+	*Executor
+	Job
+	snapshots map[relation.Name]*snapshot.Snapshot
+	steps     map[relation.Name]*plan.Step
+	engines   map[string]*engine.Engine
+	unowned   []*engine.Engine               // warehouses that no state manages yet
+	changes   map[relation.Name]schemaChange // permitted, by model
+	ours      func(relation.Name) bool
+	rehearsal bool
+	heading   string
+	days      func() interval.Range // from the first to the last that are loaded
+
+	statements sync.Mutex // keeps models' own statements apart where the engine needs that
+	recording  sync.Mutex
+	record     state.Run
+}
+
+// Apply carries out the job. It gives state.ErrMoved if the job was planned from a state that is no longer current.
+func (x *Executor) Apply(ctx context.Context, job Job) (err error) {
+	r, err := x.newRun(ctx, job)
+	if err != nil {
+		return err
+	}
+	if err := r.check(ctx); err != nil {
+		// What looks like a stranger's view may be that of a command that has just finished.
+		if moved, _ := x.State.Moved(ctx, job.Seen); moved {
+			return state.ErrMoved
+		}
+		return err
+	}
+	claim := state.Claim{Environment: job.Plan.Environment.Name, Writes: job.Plan.Writes, Reads: job.Plan.Reads, Command: job.Command, Patience: x.Patience}
+	opening := state.Opening{Definitions: job.Definitions, Records: job.Plan.Records, Expires: job.Kept, Reopenings: maps.Clone(job.Plan.Elsewhere)}
+	maps.Copy(opening.Reopenings, job.Plan.Reopenings)
+	leased, lease, err := x.State.Begin(ctx, job.Seen, claim, opening)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil && leased.Err() != nil {
+			err = context.Cause(leased)
+		}
+		r.record.Failed = err != nil
+		err = errors.Join(err, lease.End(ctx, &r.record))
+	}()
+	for _, e := range r.unowned {
+		if err := e.Retry(leased, func(s *engine.Session) error { return lease.TakeOwnership(leased, s) }); err != nil {
+			return err
+		}
+	}
+	return r.perform(leased)
+}
+
+func (x *Executor) newRun(ctx context.Context, job Job) (*run, error) {
+	r := &run{
+		Executor: x, Job: job, snapshots: job.Plan.Environment.ByName(),
+		steps: map[relation.Name]*plan.Step{}, engines: map[string]*engine.Engine{}, changes: map[relation.Name]schemaChange{},
+		record: state.Run{Environment: job.Plan.Environment.Name, Command: job.Command, Started: x.State.Now()},
+	}
+	for _, step := range job.Plan.Steps {
+		r.steps[step.Snapshot.Name] = step
+	}
+	gateways := map[string]bool{"": true}
+	for _, s := range slices.Concat(job.Plan.Environment.All(), job.Plan.Previous.All()) {
+		gateways[s.Gateway] = true
+	}
+	for gateway := range gateways {
+		var err error
+		if r.engines[gateway], err = x.Engine(ctx, gateway); err != nil {
+			return nil, err
+		}
+	}
+	r.days = sync.OnceValue(job.Plan.Days)
+	r.ours = x.ownership(ctx, r.engines[""])
+	return r, nil
+}
+
+func (r *run) perform(ctx context.Context) error {
+	if err := r.hooks(ctx, model.Before, model.BeforeAll); err != nil {
+		return err
+	}
+	if err := r.prepare(ctx); err != nil {
+		return err
+	}
+	if err := r.takeSteps(ctx); err != nil {
+		return err
+	}
+	if r.Plan.Promotion != nil {
+		if err := r.promote(ctx); err != nil {
+			return err
+		}
+	}
+	return r.hooks(ctx, model.After, model.AfterAll)
+}
+
+// takeSteps loads each model after those that it reads. A failure stops only what lies downstream of it.
+func (r *run) takeSteps(ctx context.Context) error {
+	if len(r.steps) == 0 {
+		return nil
+	}
+	started := event.Started{Models: len(r.steps)}
+	for _, step := range r.Plan.Steps {
+		started.Batches += len(step.Batches)
+	}
+	r.Events(started)
+	var names []relation.Name
+	for _, s := range r.Plan.Environment.All() {
+		names = append(names, s.Name)
+	}
+	workers := r.engines[""].Traits().Concurrency
+	if r.rehearsal {
+		workers = 1
+	}
+	prerequisites := func(name relation.Name) []relation.Name { return r.snapshots[name].Prerequisites() }
+	failed, skipped := graph.Run(ctx, names, prerequisites, workers, func(name relation.Name) error {
+		if step := r.steps[name]; step != nil {
+			return r.take(ctx, step)
+		}
+		return nil
+	})
+	finished := event.Finished{Failed: slices.SortedFunc(maps.Keys(failed), relation.Compare)}
+	finished.Skipped = slices.DeleteFunc(skipped, func(name relation.Name) bool { return r.steps[name] == nil })
+	r.Events(finished)
+	errs := []error{ctx.Err()}
+	for _, name := range finished.Failed {
+		errs = append(errs, failed[name])
+	}
+	return errors.Join(errs...)
+}
+
+// Explain reports the statements that Apply would send to the warehouse, and sends none.
+func (x *Executor) Explain(ctx context.Context, job Job) error {
+	r, err := x.newRun(ctx, job)
+	if err != nil {
+		return err
+	}
+	quiet := *x
+	quiet.Events = func(event.Event) {}
+	r.Executor, r.rehearsal = &quiet, true
+	for gateway, e := range r.engines {
+		r.engines[gateway] = e.Rehearsal(func(statement string) { x.Events(event.Explained{Step: r.heading, Statement: statement}) })
+	}
+	return r.perform(ctx)
+}
+
+// doing names the work whose statements an explanation reports next.
+func (r *run) doing(heading string) {
+	if r.rehearsal {
+		r.heading = heading
+	}
+}

@@ -1,0 +1,100 @@
+package execute
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/internal/render"
+	"github.com/weftsql/weft/internal/snapshot"
+)
+
+// Locate gives what a query reads for a snapshot: its table, an external model's own name, or for an embedded model
+// the zero name.
+func Locate(s *snapshot.Snapshot) relation.Name {
+	if s.Kind == model.External {
+		return s.Name
+	}
+	return s.Relation()
+}
+
+// renderer writes SQL for a gateway's engine, reading each model where locate says.
+func (r *run) renderer(gateway string, locate func(*snapshot.Snapshot) relation.Name) render.Renderer {
+	return render.Renderer{Models: r.Models, Dialect: r.engines[gateway].Traits().Dialect, Locate: func(name relation.Name) relation.Name {
+		s := r.snapshots[name]
+		if s == nil {
+			return name // audits are also run from files whose models are not all deployed
+		}
+		return r.seenFrom(gateway, s.Gateway, locate(s))
+	}}
+}
+
+// seenFrom spells out the default catalog of another gateway.
+func (r *run) seenFrom(gateway, home string, name relation.Name) relation.Name {
+	if gateway != home && !name.IsZero() {
+		name.Catalog = cmp.Or(name.Catalog, r.engines[home].Traits().Catalog)
+	}
+	return name
+}
+
+// ViewGateway is the gateway that holds a snapshot's view.
+func (x *Executor) ViewGateway(s *snapshot.Snapshot) string {
+	if x.ManagedViews {
+		return s.Gateway
+	}
+	return ""
+}
+
+// ownership tells which relations weft made. Few engines ever ask, so the state is read only when one does.
+// If that fails, nothing counts as ours, and the engine refuses to touch it.
+func (x *Executor) ownership(ctx context.Context, e *engine.Engine) func(relation.Name) bool {
+	made := sync.OnceValue(func() map[relation.Name]bool {
+		made := map[relation.Name]bool{}
+		contents, err := x.State.ReadAll(ctx)
+		if err != nil {
+			return made
+		}
+		for name := range contents.Tables {
+			made[e.Fold(name)] = true
+		}
+		for _, env := range contents.Environments {
+			snapshots := env.Deployed.All()
+			if env.Intent != nil {
+				snapshots = slices.Concat(snapshots, env.Intent.Environment.All())
+			}
+			for _, s := range snapshots {
+				made[e.Fold(s.View)] = true
+			}
+		}
+		return made
+	})
+	return func(name relation.Name) bool { return made()[e.Fold(name)] }
+}
+
+// byGateway is names, sorted into the gateways that hold them.
+type byGateway map[string][]relation.Name
+
+func (b byGateway) add(gateway string, name relation.Name) { b[gateway] = append(b[gateway], name) }
+
+// each visits the gateways in a fixed order.
+func (b byGateway) each(visit func(gateway string, names []relation.Name) error) error {
+	for _, gateway := range slices.Sorted(maps.Keys(b)) {
+		if err := visit(gateway, b[gateway]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func schemasOf(names []relation.Name) []relation.Name {
+	schemas := map[relation.Name]bool{}
+	for _, name := range names {
+		schemas[relation.Name{Catalog: name.Catalog, Schema: name.Schema}] = true
+	}
+	return slices.SortedFunc(maps.Keys(schemas), relation.Compare)
+}

@@ -1,0 +1,240 @@
+package execute
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/weftsql/weft/internal/diag"
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/event"
+	"github.com/weftsql/weft/internal/interval"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/plan"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/internal/render"
+	"github.com/weftsql/weft/internal/snapshot"
+	"github.com/weftsql/weft/internal/state"
+	"github.com/weftsql/weft/internal/write"
+)
+
+// loader takes one step. It remembers how far it has come, so that it can go on after a transient error.
+type loader struct {
+	*plan.Step
+	run      *run
+	model    *model.Model
+	engine   *engine.Engine
+	renderer render.Renderer
+	table    *write.Table
+
+	ledger  snapshot.Ledger
+	marker  state.Marker
+	pending []interval.Range
+	extra   int // pending batches beyond those that were planned
+	altered bool
+}
+
+func (r *run) newLoader(step *plan.Step, name relation.Name, locate func(*snapshot.Snapshot) relation.Name) *loader {
+	m := r.Models.Get(step.Snapshot.Name)
+	warn := func(message string) { r.Events(event.Warning{Message: message}) }
+	return &loader{
+		Step: step, run: r, model: m, engine: r.engines[m.Gateway], renderer: r.renderer(m.Gateway, locate),
+		table:  &write.Table{Model: m, Name: name, Ours: r.ours, Warn: warn},
+		ledger: step.Table.Ledger, pending: step.Batches,
+	}
+}
+
+func (r *run) take(ctx context.Context, step *plan.Step) error {
+	r.doing(step.Snapshot.Name.String())
+	l := r.newLoader(step, step.Table.Name, Locate)
+	if len(l.model.Statements) > 0 && l.engine.Traits().SerialStatements {
+		r.statements.Lock()
+		defer r.statements.Unlock()
+	}
+	return l.failure(l.engine.Retry(ctx, func(s *engine.Session) error {
+		l.table.Session, l.table.Exists = s, l.ledger.Created
+		return l.proceed(ctx)
+	}))
+}
+
+// failure names the model and its file, unless the error already points into one.
+func (l *loader) failure(err error) error {
+	if _, located := errors.AsType[*diag.Error](err); err == nil || located {
+		return err
+	}
+	return fmt.Errorf("%s (%s): %w", l.model.Name, l.model.Definition.Path, err)
+}
+
+func (l *loader) proceed(ctx context.Context) error {
+	if err := l.recoverBatch(ctx); err != nil {
+		return err
+	}
+	if l.Evolves == l.Table.Name && !l.altered {
+		if err := l.table.Alter(ctx, l.run.changes[l.model.Name]); err != nil {
+			return err
+		}
+		l.altered = true
+	}
+	// Otherwise the first batch makes the table, with one statement less.
+	if !l.ledger.Created && (len(l.pending) == 0 || len(l.model.Statements) > 0) {
+		if err := l.create(ctx); err != nil {
+			return err
+		}
+	}
+	if len(l.Assume) > 0 {
+		if err := l.save(ctx, l.after(l.Assume)); err != nil {
+			return err
+		}
+	}
+	for len(l.pending) > 0 {
+		if err := l.loadNext(ctx); err != nil {
+			return err
+		}
+	}
+	if l.Audit {
+		return l.auditAll(ctx)
+	}
+	return nil
+}
+
+func (l *loader) create(ctx context.Context) error {
+	if l.model.Kind.Name != model.Audit {
+		if err := l.createEmpty(ctx); err != nil {
+			return err
+		}
+		if err := l.statements(ctx, model.After, l.scope(model.Creating, l.anyDays())); err != nil {
+			return err
+		}
+	}
+	return l.save(ctx, l.after(nil))
+}
+
+func (l *loader) createEmpty(ctx context.Context) error {
+	batch, err := l.begin(ctx, l.scope(model.Creating, l.anyDays()))
+	if err != nil {
+		return err
+	}
+	return l.table.Create(ctx, batch)
+}
+
+// anyDays gives the time variables values where no particular days are loaded.
+func (l *loader) anyDays() interval.Range {
+	if len(l.pending) > 0 {
+		return l.pending[0]
+	}
+	unit := l.Snapshot.Schedule.Unit
+	end := unit.Floor(l.run.Plan.ExecutionTime)
+	return interval.Range{Start: unit.Add(end, -1), End: end}
+}
+
+func (l *loader) scope(stage model.Stage, days interval.Range) model.Scope {
+	return model.Scope{Stage: stage, Range: days, ExecutionTime: l.run.Plan.ExecutionTime, Environment: l.run.Plan.Environment.Name, This: l.table.Name}
+}
+
+// begin runs the pre-statements, which may set up what the query needs, and renders the query.
+func (l *loader) begin(ctx context.Context, scope model.Scope) (batch write.Batch, err error) {
+	batch = write.Batch{Scope: scope, Replace: l.ledger.Replace}
+	if err = l.statements(ctx, model.Before, scope); err == nil && l.model.Kind.Name != model.Seed {
+		batch.Query, err = l.renderer.Query(l.model, scope)
+	}
+	return batch, err
+}
+
+func (l *loader) statements(ctx context.Context, phase model.Phase, scope model.Scope) error {
+	if !l.model.HasStatements(phase) {
+		return nil
+	}
+	statements, err := l.renderer.Statements(l.model, phase, scope)
+	if err != nil {
+		return err
+	}
+	return runEach(ctx, l.table.Session, statements)
+}
+
+func runEach(ctx context.Context, s *engine.Session, statements []string) error {
+	for _, statement := range statements {
+		if _, err := s.Exec(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) loadNext(ctx context.Context) error {
+	days, began := l.pending[0], time.Now()
+	err := l.load(ctx, days)
+	// Two rows for one key may be two states of it, in different intervals.
+	if _, duplicate := errors.AsType[*write.DuplicateKeyError](err); duplicate && l.model.UsesTime {
+		if singles := l.Snapshot.Schedule.Unit.Split(days, 1); len(singles) > 1 {
+			l.pending, l.extra = slices.Concat(singles, l.pending[1:]), len(singles)-1
+			l.table.Exists = l.ledger.Created
+			return nil
+		}
+	}
+	loaded := event.Loaded{Model: l.model.Name, Preview: l.Table.Preview, Extra: l.extra > 0, Duration: time.Since(began)}
+	if l.Table.Loading.Incremental() {
+		loaded.Days = days
+	}
+	if err != nil && !loaded.Days.Empty() {
+		return fmt.Errorf("loading %s: %w", days, err)
+	} else if err != nil {
+		return err
+	}
+	l.pending, l.extra = l.pending[1:], max(l.extra-1, 0)
+	l.run.report(loaded)
+	return nil
+}
+
+// load writes, audits and records one batch, and only then lets anyone see it.
+func (l *loader) load(ctx context.Context, days interval.Range) error {
+	next := l.after(plan.Completed(l.Table, days))
+	if l.model.Kind.Name == model.Audit {
+		if err := l.audit(ctx, days); err != nil {
+			return err
+		}
+		return l.save(ctx, next)
+	}
+	scope := l.scope(model.Evaluating, days)
+	batch, err := l.begin(ctx, scope)
+	if err != nil {
+		return err
+	}
+	together, marker := l.run.State.Shares(l.engine, l.table.Name), l.marker
+	err = l.table.Load(ctx, batch, func() (err error) {
+		if err := l.statements(ctx, model.After, scope); err != nil {
+			return err
+		}
+		if err := l.audit(ctx, days); err != nil {
+			return err
+		}
+		if together {
+			return l.run.State.SaveLedger(ctx, l.table.Session, l.table.Name, next)
+		}
+		if l.run.needsMarker(l.Step) {
+			marker, err = l.run.State.Mark(ctx, l.table.Session, l.table.Name, l.marker, state.Marker{Life: next.Life, Serial: next.Serial, Batch: days})
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if l.marker = marker; together {
+		l.ledger = next
+		return nil
+	}
+	return l.save(ctx, next)
+}
+
+func (r *run) report(e event.Event) {
+	r.Events(e)
+	r.recording.Lock()
+	defer r.recording.Unlock()
+	switch e := e.(type) {
+	case event.Loaded:
+		r.record.Loads = append(r.record.Loads, e)
+	case event.Audited:
+		r.record.Audits = append(r.record.Audits, e)
+	}
+}

@@ -1,0 +1,5 @@
+AUDIT (name positive_quantity);
+
+SELECT *
+FROM @this_model
+WHERE quantity <= 0

@@ -1,0 +1,49 @@
+package weft
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/weftsql/weft/internal/execute"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/internal/signature"
+	"github.com/weftsql/weft/internal/snapshot"
+	"github.com/weftsql/weft/internal/state"
+)
+
+// hashingRules is the version of all that decides fingerprints and digests.
+const hashingRules = signature.Rules
+
+// rehash hashes the stored definitions again under this weft's rules, so that an upgrade rebuilds nothing.
+func (p *Project) rehash(ctx context.Context, x *execute.Executor, seen *state.Contents) error {
+	revisions, err := x.State.Revisions(ctx)
+	if err != nil {
+		return err
+	}
+	digests := map[relation.Name]map[string]string{}
+	for _, env := range revisions {
+		if env.Rules > hashingRules {
+			return fmt.Errorf("the environment %s was planned by a newer weft: upgrade this one", env.Name)
+		}
+		models, err := p.compile(ctx, env.Snapshots)
+		if err != nil {
+			return err
+		}
+		fresh := (&snapshot.Environment{Snapshots: sign(models).snapshots}).ByName()
+		for i, old := range env.Snapshots {
+			s := fresh[old.Name]
+			s.Definition, s.Table, s.Preview, s.View = old.Definition, old.Table, old.Preview, old.View
+			if digests[s.Name] == nil {
+				digests[s.Name] = map[string]string{}
+			}
+			digests[s.Name][old.Digest], env.Snapshots[i] = s.Digest, s
+		}
+		env.Rules = hashingRules
+	}
+	leased, lease, err := x.State.Begin(ctx, seen, state.Claim{Everything: true, Command: "upgrade", Patience: x.Patience}, state.Opening{})
+	if err != nil {
+		return err
+	}
+	return errors.Join(x.State.Rehash(leased, seen, revisions, digests), lease.End(ctx, nil))
+}

@@ -1,0 +1,147 @@
+// Package weft plans, applies and runs SQL transformation projects. It is what the weft command is made of:
+//
+//	project, err := weft.Open(weft.Options{Dirs: []string{"examples/shop"}})
+//	plan, err := project.Plan(ctx, weft.PlanOptions{Environment: "dev"})
+//	err = project.Apply(ctx, plan)
+//
+// The package only wires others together, and never prints.
+package weft
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/weftsql/weft/internal/config"
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/engine/engines"
+	"github.com/weftsql/weft/internal/event"
+	"github.com/weftsql/weft/internal/interval"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/snapshot"
+)
+
+// Options say which project to open, and how to watch it work.
+type Options struct {
+	Dirs    []string // of one or more projects; the first one's settings rule. Default: the working directory
+	Gateway string
+	Dotenv  string // a file to read instead of .env
+
+	Events func(Event) // called from several goroutines at once
+	// Intercept surrounds every statement that is sent to a warehouse or to the state.
+	Intercept func(ctx context.Context, statement string, send func() error) error
+	Now       func() time.Time // the wall clock. Default: time.Now
+}
+
+// Event is something that happened while a project worked.
+type Event = event.Event
+
+// Project is an open project. It reads its files and connects only when it must, and each at most once.
+type Project struct {
+	Config *config.Config // of the first folder
+
+	options Options
+	configs []*config.Config
+	traits  engine.Traits // of the chosen gateway
+	target  model.Target
+	read    func() ([]*model.Model, error)
+	linked  func() (*model.Set, error)
+
+	connecting sync.Mutex
+	engines    map[string]*engine.Engine
+}
+
+// Open reads the settings.
+func Open(options Options) (*Project, error) {
+	if len(options.Dirs) == 0 {
+		options.Dirs = []string{"."}
+	}
+	if options.Events == nil {
+		options.Events = func(Event) {}
+	}
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	p := &Project{options: options, engines: map[string]*engine.Engine{}}
+	for _, dir := range options.Dirs {
+		cfg, err := config.Load(dir, config.Options{Gateway: options.Gateway, Dotenv: options.Dotenv})
+		if err != nil {
+			return nil, err
+		}
+		for _, warning := range cfg.Warnings {
+			p.warn("%s", warning)
+		}
+		p.configs = append(p.configs, cfg)
+	}
+	p.Config = p.configs[0]
+	var err error
+	if p.traits, err = engines.Traits(p.Config.Gateway.Connection); err != nil {
+		return nil, err
+	}
+	p.target = model.Target{Dialect: p.traits.Dialect, Catalog: p.traits.Catalog}
+	p.read, p.linked = sync.OnceValues(p.readModels), sync.OnceValues(p.linkModels)
+	return p, nil
+}
+
+// Close ends the project's connections.
+func (p *Project) Close() (err error) {
+	p.connecting.Lock()
+	defer p.connecting.Unlock()
+	for _, e := range p.engines {
+		err = errors.Join(err, e.Close())
+	}
+	clear(p.engines)
+	return err
+}
+
+// CacheDir is weft's own folder in cache_dir. It is safe to delete.
+func (p *Project) CacheDir() string { return filepath.Join(p.Config.CacheDir, "weft") }
+
+func (p *Project) warn(format string, args ...any) {
+	p.options.Events(event.Warning{Message: fmt.Sprintf(format, args...)})
+}
+
+// environment gives the stored form of a name that a user typed, or the default environment.
+func (p *Project) environment(typed string) string {
+	return snapshot.EnvironmentName(cmp.Or(typed, p.Config.DefaultTargetEnvironment))
+}
+
+// Times are dates as users type them: absolute, or relative to the execution time. Each may be empty.
+type Times struct {
+	Start, End    string // both included
+	ExecutionTime string // default: now
+}
+
+// resolve gives the execution time, and the days, with zero for an end that is not given.
+func (p *Project) resolve(times Times) (now interval.Time, days interval.Range, err error) {
+	now = interval.Of(p.options.Now())
+	if times.ExecutionTime != "" {
+		if now, err = parseTime("--execution-time", times.ExecutionTime, now, interval.ParseTime); err != nil {
+			return 0, days, err
+		}
+	}
+	start, startErr := parseTime("--start", times.Start, now, interval.ParseTime)
+	end, endErr := parseTime("--end", times.End, now, interval.ParseEnd)
+	return now, interval.Range{Start: start, End: end}, errors.Join(startErr, endErr)
+}
+
+func parseTime(flag, text string, now interval.Time, parse func(string, interval.Time) (interval.Time, error)) (interval.Time, error) {
+	if text == "" {
+		return 0, nil
+	}
+	t, err := parse(text, now)
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", flag, err)
+	}
+	return t, nil
+}
+
+// expiry is when a time to live, which the configuration has checked, ends if it starts now.
+func (p *Project) expiry(timeToLive string) (time.Time, error) {
+	t, err := interval.ParseExpiry(timeToLive, interval.Of(p.options.Now()))
+	return t.Std(), err
+}
