@@ -10,6 +10,7 @@ var build = d.Define(func() d.Dialect {
 	return d.Dialect{
 		Name:      "bigquery",
 		Case:      d.CaseInsensitive,
+		Scoping:   d.Scoping{TablesFirst: true},
 		Functions: d.NewFunctions(d.StandardFunctions(), functions()),
 		Grammar:   grammar(),
 	}
