@@ -9,6 +9,7 @@ type Grammar struct {
 	Escapes      Escapes
 	Limit        LimitStyle
 	Operators    map[Precedence]string // infix operators, separated by commas; at None, shared ones that are absent
+	RightSides   map[string]Precedence // infix operators that bind otherwise to their right than to their left
 	Prefixes     map[Precedence]string // prefix operators, likewise
 	Modifiers    []string              // the words that may follow SELECT
 	Reserved     string                // words that need quotes to be names, besides those of all dialects

@@ -53,6 +53,11 @@ func (d *Dialect) Infix(operator string) Precedence {
 	return Other
 }
 
+// RightSide gives how tightly an infix operator of the precedence binds to its right.
+func (g *Grammar) RightSide(operator string, own Precedence) Precedence {
+	return max(own, g.RightSides[operator])
+}
+
 // IsReserved reports whether a name, in any case, is a keyword that needs quotes.
 func (d *Dialect) IsReserved(name string) bool {
 	var buffer [64]byte

@@ -46,7 +46,7 @@ func (p *parser) placeFor(comment token.Comment, a *anchors, tree *ast.Node) *[]
 	if before > 0 && isSeparator(&p.Tokens[before]) {
 		before--
 	}
-	if t := &p.Tokens[after]; isSeparator(t) || t.Upper == "AND" || t.Upper == "OR" {
+	if isSeparator(&p.Tokens[after]) {
 		after++
 	}
 	end := int32(-1)
@@ -68,7 +68,9 @@ func (p *parser) placeFor(comment token.Comment, a *anchors, tree *ast.Node) *[]
 	return &commentsOf(tree).Below
 }
 
-func isSeparator(t *token.Token) bool { return t.Upper == "," || t.Upper == ";" }
+func isSeparator(t *token.Token) bool {
+	return t.Upper == "," || t.Upper == ";" || t.Upper == "AND" || t.Upper == "OR"
+}
 
 func commentsOf(n *ast.Node) *ast.Comments {
 	if n.Comments == nil {
@@ -114,6 +116,9 @@ func (a *anchors) collect(n *ast.Node, parent *anchor, isAnchor, open bool) {
 	}
 	for i, kid := range n.Kids {
 		kidIsOpen := open && (n.Kind != ast.Command || i == len(n.Kids)-1) && (n.Kind != ast.Projections || n.Span.End > 0)
+		if (n.Kind == ast.From || n.Kind == ast.Joined) && i == 0 && kidIsOpen { // it ends a line, but starts none
+			a.innermost[kid.Span.End] = kid
+		}
 		a.collect(kid, parent, ownsLine(n, kid, isAnchor), kidIsOpen)
 		if n.Kind == ast.Projections && kidIsOpen { // the comment after a projection describes all of it
 			a.innermost[kid.Span.End] = kid
@@ -130,7 +135,7 @@ func ownsLine(parent, kid *ast.Node, parentOwnsLine bool) bool {
 		return kid.IsQuery() || kid.Kind == ast.Tuple || kid.Kind >= ast.Into && kid.IsClause()
 	case ast.GroupBy, ast.OrderBy:
 		return parentOwnsLine && kid.Kind != ast.Modifier && parent.Child(ast.Modifier) == nil
-	case ast.From:
+	case ast.From, ast.Joined:
 		return kid.Kind != ast.Table
 	case ast.Join:
 		return kid.Kind == ast.On

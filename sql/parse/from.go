@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"slices"
+
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialect"
 	"github.com/weftsql/weft/sql/token"
@@ -12,154 +14,6 @@ func (p *parser) from() *ast.Node {
 	p.push(p.table())
 	p.joins(true)
 	return p.finish(f, ast.From, "")
-}
-
-func (p *parser) joins(commas bool) {
-	for {
-		switch f := p.begin(); {
-		case commas && p.accept(","):
-			if p.endsList() {
-				return
-			}
-			p.push(p.finishWith(f, ast.Join, ",", p.table()))
-		case p.atWords("LATERAL", "VIEW"):
-			p.push(p.lateralView())
-		case p.joinWords() > 0:
-			p.push(p.join())
-		default:
-			return
-		}
-	}
-}
-
-// joinWords gives the number of words of the join operator at the token, or 0.
-func (p *parser) joinWords() int {
-	const most = 6
-	for i := range most {
-		switch word := p.peek(i).Upper; word {
-		case "JOIN", "STRAIGHT_JOIN":
-			return i + 1
-		case "APPLY":
-			if i == 1 {
-				return 2
-			}
-			return 0
-		case "LEFT", "RIGHT", "FULL", "INNER", "OUTER", "CROSS", "NATURAL", "SEMI", "ANTI", "ASOF", "POSITIONAL", "ANY", "ALL", "ARRAY":
-		case "GLOBAL", "PASTE":
-			if !p.Has(dialect.LocalOrder) {
-				return 0
-			}
-		case "HASH", "LOOP", "MERGE", "REMOTE", "DIRECTED":
-			if i == 0 {
-				return 0
-			}
-		default:
-			if p.macroClauseAt(p.pos+i) == "JOIN" {
-				return i + 1
-			}
-			return 0
-		}
-	}
-	return 0
-}
-
-func (p *parser) join() *ast.Node {
-	f, from := p.begin(), p.pos
-	p.seek(from + p.joinWords() - 1)
-	if p.tok.Kind == token.Macro {
-		operator := "JOIN"
-		if p.pos > from {
-			operator = p.wordsSince(from) + " JOIN"
-		}
-		n := p.macroClause(func(p *parser) *ast.Node { return p.joinBody(p.begin(), operator) })
-		n.Span.Start = f.start
-		return n
-	}
-	p.next()
-	operator := p.wordsSince(from)
-	if p.pos > from+1 && p.Tokens[p.pos-2].Upper == "ARRAY" {
-		p.commas((*parser).item)
-		return p.finish(f, ast.ArrayJoin, operator)
-	}
-	return p.joinBody(f, operator)
-}
-
-func (p *parser) joinBody(f frame, operator string) *ast.Node {
-	table := p.table()
-	if p.joinWords() > 0 && p.awaitsCondition(operator) {
-		outer, nested := p.enter(), p.beginWith(table)
-		p.joins(false)
-		table = p.wrap(ast.Table, "", p.finish(nested, ast.Joined, ""))
-		p.leave(outer)
-	}
-	p.push(table)
-	p.rules(dialect.JoinSuffix)
-	switch using := p.begin(); {
-	case p.at("ON"):
-		p.push(p.keywordAndExpr(ast.On))
-	case p.at("USING") && !p.atRule(dialect.QueryClause):
-		if p.next(); p.at("(") {
-			p.enclosed("(", ")", (*parser).element)
-		} else {
-			p.commas((*parser).column)
-		}
-		p.push(p.finish(using, ast.Using, ""))
-	}
-	return p.finish(f, ast.Join, operator)
-}
-
-// awaitsCondition reports whether the joins that follow are nested in this one, as in a JOIN b JOIN c ON x ON y:
-// whether, before the FROM ends, conditions come to outnumber them.
-func (p *parser) awaitsCondition(operator string) bool {
-	if join := (ast.Node{Text: operator}); join.HasWord("CROSS") || join.HasWord("NATURAL") || join.HasWord("APPLY") || join.HasWord("POSITIONAL") {
-		return false
-	}
-	const reach = 2000 // tokens; keeps a long run of joins without conditions linear
-	for i, open := p.pos, 0; i < p.pos+reach; i++ {
-		switch t := p.token(i); t.Upper {
-		case "(":
-			i = int(t.Closer)
-		case "JOIN":
-			if before := p.Tokens[i-1].Upper; before != "CROSS" && before != "NATURAL" {
-				open++
-			}
-		case "ON", "USING":
-			if open--; open < 0 {
-				return t.Upper == "ON" && p.token(i+1).Upper != "CONFLICT" && p.token(i+1).Upper != "DUPLICATE" || p.token(i+1).Upper == "("
-			}
-		case ")", ",", ";", "SELECT", "WHERE", "GROUP", "ORDER":
-			return false
-		default:
-			if t.Kind == token.End {
-				return false
-			}
-			if p.macroClauseAt(i) == "JOIN" {
-				open++
-			}
-		}
-	}
-	return false
-}
-
-func (p *parser) lateralView() *ast.Node {
-	f, from := p.begin(), p.pos
-	p.seek(from + 2)
-	p.accept("OUTER")
-	operator := p.wordsSince(from)
-	table := p.beginWith(p.primary())
-	alias := p.begin()
-	if p.atBareAlias() {
-		p.push(p.ident())
-	} else {
-		p.push(p.empty())
-	}
-	if p.accept("AS") || p.atBareAlias() {
-		p.commas((*parser).ident)
-	}
-	if named := p.finish(alias, ast.TableAlias, ""); len(named.Kids) > 1 || named.Kids[0].Kind != ast.Empty {
-		p.push(named)
-	}
-	return p.finishWith(f, ast.Join, operator, p.finish(table, ast.Table, ""))
 }
 
 // table reads a source with its alias and all else that applies to it alone.
@@ -247,22 +101,29 @@ func (p *parser) source() *ast.Node {
 	case !isName(t) && t.Kind != token.Param && !p.atBraceParam():
 		p.expected("a table")
 	}
+	return p.namedSource()
+}
+
+// namedSource reads a table's name, a table function, or a path to a nested array.
+func (p *parser) namedSource() *ast.Node {
 	from := p.pos
 	name := p.tableName()
-	if p.at("[") && p.tok.Kind == token.Symbol { // a nested array: t.orders[0].items
+	last := p.pos - 1
+	isHint := !p.Has(dialect.Stages) && p.atRule(dialect.TableSuffix) // t (NOLOCK); a stage's options look like arguments
+	switch {
+	case p.at("["): // t.orders[0].items
 		p.seek(from)
 		return p.above(dialect.Sign)
-	}
-	if p.seek(p.pos - 1); p.pos < from || !p.atCall() || name.Last().Span.Start != p.tok.Start || p.ruleAt(dialect.TableSuffix, p.pos+1) {
-		p.next()
+	case !p.at("(") || isHint || name.Last().Kind != ast.Ident || name.Last().Span.Start != p.Tokens[last].Start:
+		if p.Has(dialect.InheritedTables) {
+			p.accept("*") // with the tables that inherit, as is the default
+		}
 		return name
 	}
-	if p.pos == from {
+	if p.seek(last); last == from {
 		return p.call(true)
 	}
-	for name.Last().Span.Start == p.tok.Start {
-		name.Kids = name.Kids[:len(name.Kids)-1]
-	}
+	name.Kids = slices.DeleteFunc(name.Kids, func(part *ast.Node) bool { return part.Span.Start == p.tok.Start })
 	name.Span.End = name.Last().Span.End
 	return p.method(name, true)
 }

@@ -80,7 +80,8 @@ func (p *parser) infix(left *ast.Node, precedence dialect.Precedence) *ast.Node 
 	case precedence == dialect.Conditional:
 		return p.ternary(left)
 	}
-	return p.binary(left, p.next().Upper, precedence)
+	operator := p.next().Upper
+	return p.binary(left, operator, p.RightSide(operator, precedence))
 }
 
 func (p *parser) binary(left *ast.Node, operator string, precedence dialect.Precedence) *ast.Node {
@@ -200,7 +201,7 @@ func (p *parser) is(left *ast.Node) *ast.Node {
 func (p *parser) in(left *ast.Node, operator string) *ast.Node {
 	f := p.beginWith(left)
 	if !p.at("(") {
-		return p.finishWith(f, ast.In, operator, p.above(dialect.Like))
+		return p.finishWith(f, ast.In, operator, p.above(dialect.Sign))
 	}
 	return p.finishWith(f, ast.In, operator, p.set())
 }

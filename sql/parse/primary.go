@@ -166,19 +166,18 @@ func (p *parser) collection(next *token.Token) *ast.Node {
 }
 
 func (p *parser) atTypedLiteral(next *token.Token) bool {
-	switch word := p.tok.Upper; word {
+	after := p.pos + 1
+	if next.Upper == "(" && p.peek(2).Kind == token.Number {
+		after = int(next.Closer) + 1
+	} else if next.Upper == "PRECISION" {
+		after++
+	}
+	switch t, word := p.token(after), p.tok.Upper; word {
 	case "DATE", "TIME", "TIMESTAMP", "TIMESTAMPTZ", "DATETIME":
-		after := p.pos + 1
-		if next.Upper == "(" && p.peek(2).Kind == token.Number {
-			after = int(next.Closer) + 1
-		}
-		t := p.token(after)
 		return isString(t) || t.Kind == token.Macro && p.token(after+1).Upper != "(" ||
 			(t.Upper == "WITH" || t.Upper == "WITHOUT") && p.token(after+1).Upper == "TIME"
-	case "DOUBLE":
-		return isString(next) || next.Upper == "PRECISION" && isString(p.peek(2))
 	default:
-		return (isString(next) || next.Kind == token.Literal) && (!p.Has(dialect.StringAliases) || word[0] == '_')
+		return (isString(t) || t.Kind == token.Literal) && (!p.Has(dialect.StringAliases) || word[0] == '_')
 	}
 }
 

@@ -62,7 +62,10 @@ func (p *parser) finishParts(f frame, kind ast.Kind, label string) *ast.Node {
 	merged := p.stack[:f.mark]
 	for _, part := range p.pushed(f) {
 		if last := len(merged) - 1; last >= f.mark && part.Kind == ast.Keyword && merged[last].Kind == ast.Keyword {
-			merged[last].Text += " " + part.Text
+			if part.Text != "," {
+				merged[last].Text += " "
+			}
+			merged[last].Text += part.Text
 			merged[last].Span.End = part.Span.End
 		} else {
 			merged = append(merged, part)

@@ -89,6 +89,8 @@ func (p *parser) endsList() bool {
 		return p.atWindowClause()
 	case "FOR":
 		return true
+	case "AND", "OR", "IN":
+		return false
 	}
 	return !startsExpr(p.tok) || p.macroClauseAt(p.pos) != ""
 }

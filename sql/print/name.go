@@ -100,7 +100,7 @@ func (p *printer) isPlain(name string) bool {
 			}
 			continue
 		case 'a' <= c|0x20 && c|0x20 <= 'z', c == '_', c == '$' && i > 0, c == '#' && p.Has(dialect.HashIdents),
-			c == '!' && i > 0 && p.Has(dialect.BangNames):
+			c == '!' && i > 0 && p.Has(dialect.BangNames), c == '@' && i > 0 && p.Has(dialect.HashIdents) && p.Has(dialect.AtParams):
 		case c <= unicode.MaxASCII, unicode.IsSpace(c):
 			return false
 		}

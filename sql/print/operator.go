@@ -44,10 +44,10 @@ func (p *printer) needsParens(n *ast.Node, left, right dialect.Precedence) bool 
 		return own < right
 	case own.IsPredicate() && max(left, right) >= dialect.Is && !n.Has(ast.Chained):
 		return true
-	case n.Kind == ast.Postfix, n.Kind == ast.In && (n.Last().Kind == ast.Tuple || n.Last().Kind == ast.Subquery):
+	case n.Kind == ast.Postfix, n.Kind == ast.In:
 		return own <= left
 	default:
-		return own <= left || own < right
+		return own <= left || p.RightSide(n.Text, own) < right
 	}
 }
 
@@ -95,7 +95,7 @@ func (p *printer) operation(n *ast.Node, left, right dialect.Precedence) {
 		if p.write(" ", n.Text, " "); n.Last().Kind == ast.Tuple {
 			p.set(n.Last())
 		} else {
-			p.operand(n.Last(), own, right)
+			p.operand(n.Last(), dialect.Sign, right)
 		}
 	case ast.Between:
 		p.write(" ", n.Text, " ")
@@ -148,16 +148,16 @@ func (p *printer) binary(n *ast.Node, own, left, right dialect.Precedence) {
 	}
 	p.operand(chain[0].Kids[0], left, own)
 	for _, link := range chain {
-		if own <= dialect.And || len(chain) > 1 {
+		if own <= dialect.And || dialect.Other <= own && own <= dialect.Power {
 			p.line()
 		} else {
 			p.write(" ")
 		}
 		if p.write(link.Text, " "); link == n {
-			p.operand(link.Kids[1], own, right)
+			p.operand(link.Kids[1], p.RightSide(link.Text, own), right)
 			break
 		}
-		if p.operand(link.Kids[1], own, own); link.Comments != nil && !p.flat {
+		if p.operand(link.Kids[1], p.RightSide(link.Text, own), own); link.Comments != nil && !p.flat {
 			p.queueComments(link.Comments)
 		}
 	}

@@ -143,11 +143,23 @@ func (s *scanner) wordEnd(i int) int {
 		if c-'A' < 26 || c == '_' || isDigit(c) || c == '$' {
 			continue
 		}
-		if c < utf8.RuneSelf && (c != '#' || !s.dialect.Has(dialect.HashIdents)) || c >= utf8.RuneSelf && s.wideSpace(i) > 0 {
+		if !s.continuesWord(i) {
 			break
 		}
 	}
 	return i
+}
+
+// continuesWord decides for the characters that few words hold.
+func (s *scanner) continuesWord(i int) bool {
+	switch c := s.text[i]; c {
+	case '#':
+		return s.dialect.Has(dialect.HashIdents)
+	case '@':
+		return s.dialect.Has(dialect.HashIdents) && s.dialect.Has(dialect.AtParams) && !s.templates
+	default:
+		return c >= utf8.RuneSelf && s.wideSpace(i) == 0
+	}
 }
 
 func (s *scanner) word() {
@@ -172,7 +184,11 @@ func (s *scanner) number() {
 	case suffix == "":
 	case s.dialect.Has(dialect.NumberSuffixes) && (suffix == "BD" || len(suffix) == 1 && strings.Contains("LSYDF", suffix)):
 		end = wordEnd
-	case s.dialect.Has(dialect.DigitIdents) && s.wordEnd(s.pos) == wordEnd:
+	case s.wordEnd(s.pos) != wordEnd:
+	case s.dialect.Has(dialect.PathNames) && s.previous().Upper == ".": // a name only there, so it is kept as if quoted
+		s.emitText(Quoted, wordEnd)
+		return
+	case s.dialect.Has(dialect.DigitIdents):
 		s.word()
 		return
 	}

@@ -15,13 +15,15 @@ var build = d.Define(func() d.Dialect {
 			d.PrefixAliases | d.BareValues,
 		IdentQuotes: `"`,
 		Operators: map[d.Precedence]string{
+			d.Assign:   "->,->>", // for the sake of lambdas: a AND b -> c is (a AND b) -> c
 			d.Is:       "ISNULL,NOTNULL",
 			d.Like:     "SIMILAR,GLOB",
-			d.Other:    "|,&,<<,>>,->,->>,~,!~,~*,!~*,~~,!~~,~~*,~~~,^@,@>,<@,&&,<->,<=>,!,OPERATOR",
+			d.Other:    "|,&,<<,>>,~,!~,~*,!~*,~~,!~~,~~*,~~~,^@,@>,<@,&&,<->,<=>,!,OPERATOR",
 			d.Multiply: "//",
 			d.Power:    "^,**",
 		},
-		Prefixes: map[d.Precedence]string{d.Other: "~,@"},
+		RightSides: map[string]d.Precedence{"->>": d.Other},
+		Prefixes:   map[d.Precedence]string{d.Other: "~,@"},
 		Reserved: `ANALYSE ANALYZE ANTI ASOF ASYMMETRIC AT AUTHORIZATION BINARY BOTH COLLATION CONCURRENTLY DEFERRABLE DESCRIBE
 			DO FREEZE GLOB ILIKE INITIALLY ISNULL LAMBDA LEADING NOTNULL ONLY OVERLAPS PIVOT PIVOT_LONGER PIVOT_WIDER PLACING
 			POSITIONAL SEMI SHOW SIMILAR SOME SUMMARIZE SYMMETRIC TABLESAMPLE TRAILING UNPACK UNPIVOT VARIADIC VERBOSE`,
