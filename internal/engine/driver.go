@@ -49,6 +49,9 @@ type Spelling interface {
 	Cast(value, to string) string
 	// Same compares two values of one type, with NULL equal to NULL, in a way that the engine can join on.
 	Same(a, b string) string
+	// Index is for engines that would compare every pair of rows in a join. It gives a source in place of the one
+	// with that alias and key, and a condition by which the rows whose key may equal the probe are found fast.
+	Index(source, alias string, key, probe []string) (indexed, condition string)
 	// Exact gives a value that is equal only where the original is the very same. The type may be unknown.
 	Exact(value string, of Type) string
 	// ParseTime reads a text or number as a timestamp, by a format in strftime's codes.
@@ -121,6 +124,9 @@ func (Standard) Cast(value, to string) string { return "CAST(" + value + " AS " 
 
 // Same is IS NOT DISTINCT FROM.
 func (Standard) Same(a, b string) string { return "(" + a + " IS NOT DISTINCT FROM " + b + ")" }
+
+// Index does nothing, and gives no condition.
+func (Standard) Index(source, _ string, _, _ []string) (indexed, condition string) { return source, "" }
 
 // Exact is the value itself.
 func (Standard) Exact(value string, _ Type) string { return value }

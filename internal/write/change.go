@@ -2,10 +2,12 @@ package write
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/weftsql/weft/internal/diag"
 	"github.com/weftsql/weft/internal/engine"
 	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/relation"
@@ -57,34 +59,22 @@ func byName(e *engine.Engine, columns []relation.Column) map[string]relation.Col
 	return named
 }
 
-// Diff compares the table with what the model would store of a batch: its declared or described columns, and those
-// that its kind adds. It changes nothing.
-func (t *Table) Diff(ctx context.Context, batch Batch) (Change, error) {
-	l := t.newLoad(batch)
-	if err := l.describe(ctx); err != nil {
-		return Change{}, err
-	}
-	return l.diff(ctx)
-}
-
-func (l *load) diff(ctx context.Context) (Change, error) {
-	if err := l.readColumns(ctx); err != nil || l.engine.IsRehearsal() {
-		return Change{}, err
-	}
-	return Compare(l.engine, l.columns, l.wanted()), nil
-}
-
 // followDrift finds the step that makes an existing table fit the batch.
 func (l *load) followDrift(ctx context.Context) (step, error) {
-	change, err := l.diff(ctx)
-	if err != nil {
-		return nil, err
+	if err := l.readColumns(ctx); err != nil || l.engine.IsRehearsal() {
+		return nothing, err
 	}
+	change := Compare(l.engine, l.columns, l.wanted())
 	if l.rewritten() && l.traits.TransactionalDDL && !l.Model.ReadsItself && !(change.onlyAdds() && l.keepsOrder()) {
 		return l.createEmpty, nil
 	}
 	// A restatement discards the rows that the policies protect.
-	if change, err = l.Permit(change, l.Replace, l.Replace); err != nil || change.Empty() {
+	change, err := l.Permit(change, l.Replace, l.Replace)
+	if refusal, ok := errors.AsType[*diag.Error](err); ok {
+		err = refusal.WithHint("the columns of its query have changed since the table was made: " +
+			"restate the model, or set on_destructive_change and on_additive_change")
+	}
+	if err != nil || change.Empty() {
 		return nothing, err
 	}
 	return func(ctx context.Context) error {
@@ -147,13 +137,21 @@ func (t *Table) judge(sort string, policy model.ChangePolicy, allowed bool, effe
 	return nil
 }
 
-// Alter carries out a change. A column whose type changes keeps its values if they all convert, and else loses them.
+// Alter carries out what is left to do of a change.
+// A column whose type changes keeps its values if they all convert, and else loses them.
 func (t *Table) Alter(ctx context.Context, change Change) error {
 	if change.Empty() {
 		return nil
 	}
 	l := t.newLoad(Batch{})
 	t.columns = nil
+	have, err := t.Session.Columns(ctx, t.Name)
+	if err != nil {
+		return err
+	}
+	if have != nil {
+		change = change.remainder(l.engine, have)
+	}
 	alter := "ALTER TABLE " + l.target
 	add := func(c relation.Column) string {
 		return alter + " ADD COLUMN " + l.engine.QuoteColumn(c.Name) + " " + c.Type
@@ -184,6 +182,17 @@ func (t *Table) Alter(ctx context.Context, change Change) error {
 		statements = append(statements, drop(column))
 	}
 	return t.Session.Reshape(ctx, engine.Reshaping{Name: t.Name, Statements: statements, OnlyAdds: change.onlyAdds(), Ours: t.Ours})
+}
+
+// remainder leaves out what an interrupted attempt has already done to a table.
+func (c Change) remainder(e *engine.Engine, have []relation.Column) Change {
+	left := Compare(e, have, slices.Concat(c.Added, c.Widened, c.Retyped))
+	unwanted := byName(e, c.Dropped)
+	left.Dropped = slices.DeleteFunc(left.Dropped, func(column relation.Column) bool {
+		_, ok := unwanted[e.FoldColumn(column.Name)]
+		return !ok
+	})
+	return left
 }
 
 // converts tries whether all the stored values of a column convert to its new type. It tries on a connection of its

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/weftsql/weft/internal/engine"
 	"github.com/weftsql/weft/internal/graph"
@@ -26,7 +27,8 @@ func (l *load) checkCutoff(ctx context.Context) error {
 	if err != nil {
 		return nil // the engine will say what is wrong with it, if anything is
 	}
-	finder := cutoffFinder{lastDay: interval.Strftime(l.Scope.Range.End-1, dateFormat), feeds: feeders(query, l.kind.TimeColumn)}
+	end := interval.Day.Ceil(l.Scope.Range.End)
+	finder := cutoffFinder{lastDay: (end - 1).Std().Format(time.DateOnly), nextDay: end.Std().Format(time.DateOnly), feeds: feeders(query, l.kind.TimeColumn)}
 	finder.visit(query, nil)
 	for _, found := range finder.found {
 		loses, err := l.hasTimesOfDay(ctx, print.SQL(found.values, l.traits.Dialect))
@@ -78,9 +80,9 @@ const probed = "weft_time"
 type cutoff struct{ compared, values *ast.Node }
 
 type cutoffFinder struct {
-	lastDay string
-	feeds   map[string]bool
-	found   []cutoff
+	lastDay, nextDay string
+	feeds            map[string]bool
+	found            []cutoff
 }
 
 // visit goes through the selects that can stand alone, given the WITH clauses around them.
@@ -94,7 +96,7 @@ func (f *cutoffFinder) visit(n *ast.Node, withs []*ast.Node) {
 	}
 	if n.Is(ast.Select) && n.Child(ast.From) != nil {
 		for _, compared := range slices.Concat(f.bounded(n.Child(ast.From)), f.bounded(n.Child(ast.Where))) {
-			f.found = append(f.found, cutoff{compared, valuesOf(compared, n, withs)})
+			f.found = append(f.found, cutoff{compared, f.valuesOf(compared, n, withs)})
 		}
 	}
 	for _, kid := range n.Kids {
@@ -111,25 +113,29 @@ func (f *cutoffFinder) visit(n *ast.Node, withs []*ast.Node) {
 	}
 }
 
-// bounded finds the values in a clause that are kept up to the last day: any in a BETWEEN, and with <= those that
-// feed the time column. Another <= may well mean "as of that morning".
+// bounded finds the values in a clause that are kept up to the last day.
 func (f *cutoffFinder) bounded(clause *ast.Node) (values []*ast.Node) {
 	ast.Walk(clause, func(n *ast.Node) bool {
-		var value *ast.Node
-		switch {
-		case n.Is(ast.Between) && n.Text == "BETWEEN" && f.isLastDay(n.Kids[2]):
-			value = n.Kids[0]
-		case n.Is(ast.Binary) && n.Text == "<=" && f.isLastDay(n.Kids[1]) && mentions(n.Kids[0], f.feeds):
-			value = n.Kids[0]
-		case n.Is(ast.Binary) && n.Text == ">=" && f.isLastDay(n.Kids[0]) && mentions(n.Kids[1], f.feeds):
-			value = n.Kids[1]
-		}
-		if value != nil && !(value.Is(ast.Cast) && value.Kids[1].Text == "DATE") {
+		if value, _ := f.comparison(n); value != nil && (!value.Is(ast.Cast) || value.Kids[1].Text != "DATE") {
 			values = append(values, value)
 		}
 		return !n.IsQuery()
 	})
 	return values
+}
+
+// comparison gives the value that n keeps up to the last day, if any, and which child is that bound. Any value in a
+// BETWEEN counts, but with <= only those that feed the time column, since another may well mean "as of that morning".
+func (f *cutoffFinder) comparison(n *ast.Node) (value *ast.Node, bound int) {
+	switch {
+	case n.Is(ast.Between) && n.Text == "BETWEEN" && f.isLastDay(n.Kids[2]):
+		return n.Kids[0], 2
+	case n.Is(ast.Binary) && n.Text == "<=" && f.isLastDay(n.Kids[1]) && mentions(n.Kids[0], f.feeds):
+		return n.Kids[0], 1
+	case n.Is(ast.Binary) && n.Text == ">=" && f.isLastDay(n.Kids[0]) && mentions(n.Kids[1], f.feeds):
+		return n.Kids[1], 0
+	}
+	return nil, 0
 }
 
 func (f *cutoffFinder) isLastDay(n *ast.Node) bool {
@@ -142,17 +148,24 @@ func (f *cutoffFinder) isLastDay(n *ast.Node) bool {
 	return n.Is(ast.String) && n.Text == f.lastDay
 }
 
-// valuesOf selects an expression from the sources of a select, without its filter.
-func valuesOf(value, within *ast.Node, withs []*ast.Node) *ast.Node {
+// valuesOf selects an expression from the sources of a select, without its filter, and with joins that do not end at
+// the last day.
+func (f *cutoffFinder) valuesOf(value, selection *ast.Node, withs []*ast.Node) *ast.Node {
 	if value.Is(ast.Column) && len(value.Kids) == 1 {
 		name := map[string]bool{strings.ToLower(value.Kids[0].Text): true}
-		for _, projection := range within.KidsOf(ast.Projections) { // some engines let WHERE use an alias
+		for _, projection := range selection.KidsOf(ast.Projections) { // some engines let WHERE use an alias
 			if projection.Is(ast.Alias) && name[strings.ToLower(projection.AliasName().Text)] && !mentions(projection.Unalias(), name) {
 				value = projection.Unalias()
 			}
 		}
 	}
-	query := ast.NewSelect([]*ast.Node{ast.NewAlias(value, ast.NewIdent(probed))}, nil).WithClause(within.Child(ast.From))
+	from := ast.Rewrite(selection.Child(ast.From), func(n *ast.Node) *ast.Node {
+		if compared, bound := f.comparison(n); compared != nil {
+			return n.WithKid(bound, ast.NewString(f.nextDay))
+		}
+		return n
+	})
+	query := ast.NewSelect([]*ast.Node{ast.NewAlias(value, ast.NewIdent(probed))}, nil).WithClause(from)
 	for _, with := range slices.Backward(withs) {
 		if len(with.Kids) > 0 {
 			source := ast.NewTable(ast.New(ast.Subquery, "", query), ast.NewIdent("probe"))

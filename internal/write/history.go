@@ -60,13 +60,14 @@ func (l *load) extendHistory(ctx context.Context) error {
 	}
 	opened := l.spell.Temporary("weft_opened")
 	open := "target." + d.to + " IS NULL"
-	match := l.same(d.target, d.source)
+	successors, match := l.lookup(opened, "source", d.source, d.target)
 	statements := append(l.createTemporary(opened, "AS SELECT * FROM "+l.target+" LIMIT 0"),
 		l.newVersions(d, stage, opened),
-		l.spell.UpdateJoined(l.target, opened, match+" AND "+open, d.to, "source."+d.from))
+		l.spell.UpdateJoined(l.target, successors, match+" AND "+open, d.to, "source."+d.from))
 	if l.kind.History.InvalidateHardDeletes {
+		staged, match := l.lookup(stage, "source", d.source, d.target)
 		statements = append(statements, "UPDATE "+l.target+" AS target SET "+d.to+" = GREATEST("+d.now+", target."+d.from+")"+
-			" WHERE "+open+" AND NOT EXISTS (SELECT 1 FROM "+stage+" AS source WHERE "+match+")")
+			" WHERE "+open+" AND NOT EXISTS (SELECT 1 FROM "+staged+" AS source WHERE "+match+")")
 	}
 	return l.Session.Script(ctx, append(statements,
 		"INSERT INTO "+l.target+" SELECT * FROM "+opened, l.spell.DropTemporary(opened), l.spell.DropTemporary(stage))...)
@@ -75,7 +76,9 @@ func (l *load) extendHistory(ctx context.Context) error {
 // newVersions selects the versions to open. None starts before its key's last one started or ended.
 func (l *load) newVersions(d dimension, stage, into string) string {
 	keyList, pastKey := numbered(d.target, "past")
-	past := "SELECT " + keyList + ", MAX(COALESCE(target." + d.to + ", target." + d.from + ")) AS weft_latest FROM " + l.target + " AS target GROUP BY " + strings.Join(d.target, ", ")
+	latest := "MAX(COALESCE(target." + d.to + ", target." + d.from + ")) AS weft_latest"
+	past, matchPast := l.lookup("(SELECT "+keyList+", "+latest+" FROM "+l.target+" AS target GROUP BY "+strings.Join(d.target, ", ")+")", "past", pastKey, d.source)
+	open, matchOpen := l.lookup("(SELECT * FROM "+l.target+" WHERE "+d.to+" IS NULL)", "target", d.target, d.source)
 	since := "CASE WHEN past.weft_latest IS NULL THEN " + d.first + " ELSE GREATEST(" + d.moment + ", past.weft_latest) END"
 
 	columns, values := "", "source.*, "+since+", NULL"
@@ -84,8 +87,7 @@ func (l *load) newVersions(d dimension, stage, into string) string {
 		values = join(stored, ", ", func(c relation.Column) string { return "source." + l.engine.QuoteColumn(c.Name) }) + ", " + since
 	}
 	return "INSERT INTO " + into + columns + " SELECT " + values + " FROM " + stage + " AS source" +
-		" LEFT JOIN (SELECT * FROM " + l.target + " WHERE " + d.to + " IS NULL) AS target ON " + l.same(d.target, d.source) +
-		" LEFT JOIN (" + past + ") AS past ON " + l.same(pastKey, d.source) +
+		" LEFT JOIN " + open + " AS target ON " + matchOpen + " LEFT JOIN " + past + " AS past ON " + matchPast +
 		" WHERE target." + d.from + " IS NULL OR " + d.changed
 }
 

@@ -18,5 +18,6 @@ func (l *load) replacePartitions(ctx context.Context) error {
 // deleteKeys deletes the stored rows whose keys are among the staged ones.
 func (l *load) deleteKeys(stage string, k key) string {
 	list, references := numbered(k.source, "source")
-	return l.spell.DeleteJoined(l.target, "(SELECT DISTINCT "+list+" FROM "+stage+" AS source)", l.same(k.target, references))
+	keys, match := l.lookup("(SELECT DISTINCT "+list+" FROM "+stage+" AS source)", "source", references, k.target)
+	return l.spell.DeleteJoined(l.target, keys, match)
 }

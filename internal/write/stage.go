@@ -8,6 +8,7 @@ import (
 
 	"github.com/weftsql/weft/internal/engine"
 	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/internal/render"
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/print"
 )
@@ -43,7 +44,7 @@ func (l *load) expression(node *ast.Node, alias string) (string, error) {
 		}
 		return n
 	})
-	text, err := print.SQL(node, l.traits.Dialect), error(nil)
+	text, err := render.Expression(l.Model, node, l.Scope, l.traits.Dialect)
 	if node.Is(ast.Column) {
 		return text, err
 	}
@@ -77,6 +78,15 @@ func (l *load) same(left, right []string) string {
 		conditions[i] = l.spell.Same(left[i], right[i])
 	}
 	return strings.Join(conditions, " AND ")
+}
+
+// lookup prepares a join that finds the rows of a source, which has an alias and a key, by the values of a probe.
+func (l *load) lookup(source, alias string, key, probe []string) (indexed, match string) {
+	indexed, narrowing := l.spell.Index(source, alias, key, probe)
+	if match = l.same(key, probe); narrowing != "" {
+		match = narrowing + " AND " + match
+	}
+	return indexed, match
 }
 
 // numbered names values for a select list, and gives the references to them under the alias of that query.

@@ -40,13 +40,14 @@ func (l *load) upsert(ctx context.Context) error {
 // merge does what MERGE does, which not every engine has. It works out the new rows from the old ones before it
 // changes any, then exchanges them.
 func (l *load) merge(stage string, k key, clauses []matchClause) ([]string, error) {
-	match := l.same(k.target, k.source)
+	staged, match := l.lookup(stage, "source", k.source, k.target)
+	stored, matchStored := l.lookup(l.target, "target", k.target, k.source)
 	if l.kind.MergeFilter != nil {
 		filter, err := l.expression(l.kind.MergeFilter, "")
 		if err != nil {
 			return nil, err
 		}
-		match += " AND " + filter
+		match, matchStored = match+" AND "+filter, matchStored+" AND "+filter
 	}
 	columns := l.columns
 	if columns == nil {
@@ -60,9 +61,9 @@ func (l *load) merge(stage string, k key, clauses []matchClause) ([]string, erro
 
 	next, list := l.spell.Temporary("weft_merged"), l.engine.ColumnList(columns)
 	return append(l.createTemporary(next, "AS SELECT * FROM "+l.target+" LIMIT 0"),
-		"INSERT INTO "+next+" ("+list+") SELECT "+values+" FROM "+l.target+" AS target JOIN "+stage+" AS source ON "+match+" WHERE "+kept,
-		l.insert(next, stage+" AS source WHERE NOT EXISTS (SELECT 1 FROM "+l.target+" AS target WHERE "+match+")"),
-		l.spell.DeleteJoined(l.target, stage, match),
+		"INSERT INTO "+next+" ("+list+") SELECT "+values+" FROM "+l.target+" AS target JOIN "+staged+" AS source ON "+match+" WHERE "+kept,
+		l.insert(next, stage+" AS source WHERE NOT EXISTS (SELECT 1 FROM "+stored+" AS target WHERE "+matchStored+")"),
+		l.spell.DeleteJoined(l.target, staged, match),
 		"INSERT INTO "+l.target+" SELECT * FROM "+next,
 		l.spell.DropTemporary(next),
 	), nil

@@ -14,8 +14,9 @@ var mariadbServer = server{
 	program: "mariadbd",
 	folders: []string{"/usr/sbin", "/usr/libexec"},
 	script: `small='--innodb-log-file-size=16M --innodb-flush-log-at-trx-commit=0 --innodb-flush-method=nosync --debug-no-sync'
-mariadb-install-db --no-defaults --datadir="$FOLDER/data" --skip-test-db $small
-echo "CREATE USER weft IDENTIFIED BY '$PASSWORD'; GRANT ALL ON *.* TO weft WITH GRANT OPTION;" >start.sql
+mariadb-install-db --no-defaults --datadir="$FOLDER/data" --skip-test-db $small >/dev/null
+echo "CREATE USER weft IDENTIFIED BY '$PASSWORD';
+GRANT ALL ON *.* TO weft WITH GRANT OPTION;" >start.sql
 exec "$SERVER" --no-defaults --datadir="$FOLDER/data" --socket=socket --bind-address=127.0.0.1 --port="$PORT" $small \
   --init-file="$FOLDER/start.sql" --skip-name-resolve --character-set-server=latin1 --sql-mode= --default-time-zone=+09:00`,
 	stopSignal: "KILL",

@@ -93,6 +93,8 @@ func constant(cell string, family engine.Family) string {
 		cell = strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
 	case family != engine.Text && (cell == "true" || cell == "false"):
 		return cell
+	case family == engine.Timestamp:
+		cell, _, _ = strings.Cut(cell, "+") // the zone, which is UTC
 	}
 	return mysql{}.Literal(cell)
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/weftsql/weft/internal/config"
 	"github.com/weftsql/weft/internal/engine"
-	"github.com/weftsql/weft/sql/dialects"
+	dialect "github.com/weftsql/weft/sql/dialect/mysql"
 )
 
 type settings struct {
@@ -39,18 +39,17 @@ func readSettings(connection config.Connection) (settings, engine.Traits, error)
 		return s, engine.Traits{}, connection.Errorf("charset", "weft sends UTF-8, so the charset must be utf8mb4").
 			WithHint("the server converts to and from each table's own character set")
 	}
-	dialect, err := dialects.Lookup("mysql")
 	const exact = " CHARACTER SET utf8mb4 COLLATE utf8mb4_bin"
 	return s, engine.Traits{
 		Name:            "mysql",
-		Dialect:         dialect,
+		Dialect:         dialect.Dialect(),
 		Concurrency:     cmp.Or(connection.ConcurrentTasks, 4),
 		MaxNameBytes:    64,
 		Comments:        connection.RegisterComments,
 		CaselessColumns: true,
 		KeyType:         "VARCHAR(255)" + exact,
 		TextType:        "LONGTEXT" + exact,
-	}, err
+	}, nil
 }
 
 // Describe checks a connection's settings and gives the engine's traits, without connecting.

@@ -38,6 +38,22 @@ func (d mysql) Cast(value, to string) string {
 
 func (mysql) Same(a, b string) string { return "(" + a + " <=> " + b + ")" }
 
+// Index has the source materialised, which the LIMIT forces, with a checksum of its key, which the server then
+// indexes. It could not index the key itself if that is long text or an expression.
+func (mysql) Index(source, alias string, key, probe []string) (indexed, condition string) {
+	indexed = "(SELECT " + alias + ".*, " + checksum(key) + " AS weft_checksum FROM " + source + " AS " + alias + " LIMIT 18446744073709551615)"
+	return indexed, alias + ".weft_checksum = " + checksum(probe)
+}
+
+// checksum is the same for values that their collation holds equal, and never NULL.
+func checksum(values []string) string {
+	weights := make([]string, len(values))
+	for i, value := range values {
+		weights[i] = "WEIGHT_STRING(RTRIM(LEFT(" + value + ", 500)))"
+	}
+	return "CRC32(CONCAT_WS(',', " + strings.Join(weights, ", ") + "))"
+}
+
 // Exact hashes text, which most collations compare without case, and which is sorted by its first kilobyte only.
 func (mysql) Exact(value string, of engine.Type) string {
 	if of.Family == engine.Text || of.Family == engine.OtherFamily {

@@ -150,17 +150,14 @@ func (*postgres) Reshape(ctx context.Context, s *engine.Session, change engine.R
 		views = slices.DeleteFunc(views, func(view savedView) bool {
 			return view.target.IsZero() || change.Ours == nil || !change.Ours(view.name)
 		})
-		for _, view := range views {
-			after = append(after, e.Point(view.name, view.target))
-		}
 	} else {
 		if err := refuseForeign(views, []relation.Name{change.Name}, change.Ours); err != nil {
 			return err
 		}
 		before = dropViews(e, views)
-		for _, view := range views {
-			after = append(after, view.restore(e)...)
-		}
+	}
+	for _, view := range views {
+		after = append(after, view.restore(e)...)
 	}
 	// A script is one transaction, also where none is open.
 	return s.Script(ctx, slices.Concat(lock(e, append(namesOf(views), change.Name)), before, change.Statements, after)...)

@@ -17,7 +17,7 @@ import (
 
 	"github.com/weftsql/weft/internal/config"
 	"github.com/weftsql/weft/internal/engine"
-	"github.com/weftsql/weft/sql/dialects"
+	dialect "github.com/weftsql/weft/sql/dialect/postgres"
 )
 
 type settings struct {
@@ -46,10 +46,9 @@ func readSettings(connection config.Connection) (settings, engine.Traits, error)
 	case s.SSLMode != "" && !slices.Contains(sslModes, s.SSLMode):
 		return s, engine.Traits{}, connection.Errorf("sslmode", "sslmode must be one of %s", strings.Join(sslModes, ", "))
 	}
-	dialect, err := dialects.Lookup("postgres")
 	return s, engine.Traits{
 		Name:        "postgres",
-		Dialect:     dialect,
+		Dialect:     dialect.Dialect(),
 		Catalog:     s.Database,
 		Concurrency: cmp.Or(connection.ConcurrentTasks, 4),
 		// A view takes about three locks, and a server with default settings has 6,400 for all its clients.
@@ -60,7 +59,7 @@ func readSettings(connection config.Connection) (settings, engine.Traits, error)
 		Comments:               connection.RegisterComments,
 		KeyType:                "TEXT",
 		TextType:               "TEXT",
-	}, err
+	}, nil
 }
 
 // Describe checks a connection's settings and gives the engine's traits, without connecting.
