@@ -123,12 +123,12 @@ func (m model) sql(first, last string) string {
 }
 
 // direct gives statements that build the project, up to the day before today, with no help from weft.
-func (p project) direct(today int) string {
+func (p project) direct(today int) []string {
 	var rows []string
 	for _, row := range p.seedRows() {
 		rows = append(rows, fmt.Sprintf("(DATE '%s', %d, %d, %d)", row...))
 	}
-	script := fmt.Sprintf("CREATE OR REPLACE TABLE %s AS FROM (VALUES %s) t(day, k, a, e);\n", prices, strings.Join(rows, ", "))
+	script := []string{fmt.Sprintf("CREATE OR REPLACE TABLE %s AS FROM (VALUES %s) t(day, k, a, e)", prices, strings.Join(rows, ", "))}
 	for _, m := range p.models {
 		first, last := "DATE '"+day(p.starts[m.name])+"'", "DATE '"+day(today-1)+"'"
 		sql := m.sql(first, last)
@@ -138,7 +138,7 @@ func (p project) direct(today int) string {
 		if m.kind == latestByK {
 			sql += " QUALIFY day = MAX(day) OVER (PARTITION BY k)"
 		}
-		script += fmt.Sprintf("CREATE OR REPLACE TABLE %s AS %s;\n", m.name, sql)
+		script = append(script, fmt.Sprintf("CREATE OR REPLACE TABLE %s AS %s", m.name, sql))
 	}
 	return script
 }

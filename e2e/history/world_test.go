@@ -118,8 +118,10 @@ func (w *world) changeSources(script string) {
 
 // check compares each relation of production with the oracle's: names, order and types of columns, and rows.
 func (w *world) check(p project) {
-	_, err := w.oracle.Exec(p.direct(w.today))
-	w.must(err)
+	for _, statement := range p.direct(w.today) {
+		_, err := w.oracle.Exec(statement)
+		w.must(err)
+	}
 	names := p.published()
 	contents, want, targets := make([]string, len(names)), make([]string, len(names)), make([]any, len(names))
 	for i, name := range names {
