@@ -68,6 +68,7 @@ type Config struct {
 	_ any `yaml:"env_vars" refused:"put environment variables in .env"`
 
 	root *node
+	env  environment
 }
 
 // ModelNaming is the model_naming section.

@@ -48,7 +48,7 @@ func (env environment) expand(text string) string {
 // readDotenv gives the variables of the file at path, or else of the project's .env if it has one.
 func (env environment) readDotenv(dir, path string) (map[string]string, error) {
 	path = cmp.Or(path, env["WEFT_DOTENV_PATH"], env["SQLMESH_DOTENV_PATH"])
-	text, err := readText(cmp.Or(path, filepath.Join(dir, ".env")))
+	text, err := readText(cmp.Or(path, filepath.Join(dir, ".env")), maxFileBytes)
 	if path == "" && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, errFolder)) { // virtualenvs are often named .env
 		return nil, nil
 	} else if err != nil {

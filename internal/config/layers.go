@@ -68,10 +68,10 @@ func readFolder(dir, shownDir string, env environment) (*node, error) {
 		return nil, fmt.Errorf("%s: config.yml is there too; keep one of them", file.Path)
 	}
 	var err error
-	if file.Text, err = readText(filepath.Join(dir, names[0])); err != nil {
+	if file.Text, err = readText(filepath.Join(dir, names[0]), maxFileBytes); err != nil {
 		return nil, err
 	}
-	if file.Text, err = renderTemplate(file, env); err != nil {
+	if file.Text, err = renderTemplate(file, env.functions()); err != nil {
 		return nil, err
 	}
 	root, err := parseYAML(file, env)
@@ -86,14 +86,14 @@ func readFolder(dir, shownDir string, env environment) (*node, error) {
 	return root, nil
 }
 
-func readText(path string) (string, error) {
+func readText(path string, maxBytes int64) (string, error) {
 	switch info, err := os.Stat(path); {
 	case err != nil:
 		return "", err
 	case info.IsDir():
 		return "", fmt.Errorf("%s %w", path, errFolder)
-	case info.Size() > maxFileBytes:
-		return "", fmt.Errorf("%s is larger than %d bytes", path, maxFileBytes)
+	case info.Size() > maxBytes:
+		return "", fmt.Errorf("%s is larger than %d bytes", path, maxBytes)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {

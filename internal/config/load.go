@@ -50,6 +50,7 @@ func Load(dir string, options Options) (*Config, error) {
 		return nil, err
 	}
 	maps.Copy(env, c.Dotenv)
+	c.env = env
 	if c.root, err = readLayers(dir, env); err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 type place struct {
 	file       *diag.File
 	start, end int
+	line       int // counted from 1
 }
 
 // errorf reports a fault here. Any value may be a secret, even under a misspelt key, so the excerpt stops after the
@@ -32,7 +33,7 @@ func (p place) hidden() place {
 		return p
 	}
 	const mask = "***"
-	return place{&diag.File{Path: p.file.Path, Text: p.file.Text[:p.start] + mask}, p.start, p.start + len(mask)}
+	return place{&diag.File{Path: p.file.Path, Text: p.file.Text[:p.start] + mask}, p.start, p.start + len(mask), p.line}
 }
 
 var wordPattern = sync.OnceValue(func() *regexp.Regexp {

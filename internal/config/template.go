@@ -12,24 +12,28 @@ import (
 )
 
 // renderTemplate expands the Jinja in a file of settings, if it has any.
-func renderTemplate(file diag.File, env environment) (string, error) {
+func renderTemplate(file diag.File, functions value.Attrs) (string, error) {
 	if !strings.Contains(file.Text, "{{") && !strings.Contains(file.Text, "{%") {
 		return file.Text, nil
 	}
 	template, err := jinja.Parse(file)
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
 		// The marks may be part of a password, which the parser's message would quote.
-		return "", place{&file, fault.Start, fault.Start}.hidden().errorf("invalid Jinja").
+		return "", place{file: &file, start: fault.Start}.hidden().errorf("invalid Jinja").
 			WithHint("write {{ env_var('NAME') }}, and put text that only looks like Jinja between {%% raw %%} and {%% endraw %%}")
 	} else if err != nil {
 		return "", err
 	}
-	renderer := jinja.Renderer{Globals: value.Attrs{"env_var": value.Func(env.envVar), "user": value.Func(env.user)}.Attr}
+	renderer := jinja.Renderer{Globals: functions.Attr}
 	text, err := renderer.Render(template)
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
-		return "", place{&file, fault.Start, fault.Start}.hidden().errorf("%s", fault.Message)
+		return "", place{file: &file, start: fault.Start}.hidden().errorf("%s", fault.Message)
 	}
 	return text, err
+}
+
+func (env environment) functions() value.Attrs {
+	return value.Attrs{"env_var": value.Func(env.envVar), "user": value.Func(env.user)}
 }
 
 // envVar gives None for a variable that is not set, as SQLMesh does: other gateways' secrets are usually absent.

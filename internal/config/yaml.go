@@ -54,7 +54,7 @@ func parseYAML(file diag.File, env environment) (*node, error) {
 			continue
 		}
 		if root.shape != null {
-			return nil, r.place(document.Start).errorf("a second YAML document starts here; settings must be in one")
+			return nil, r.place(document.Start).errorf("a second YAML document starts here; a file holds only one")
 		}
 		root = r.read(document.Body)
 	}
@@ -102,7 +102,7 @@ func (r *reader) place(t *token.Token) place {
 		_, size := utf8.DecodeRuneInString(rest)
 		start, rest = start+size, rest[size:]
 	}
-	return place{r.file, start, start + min(len(strings.TrimSpace(t.Origin)), len(rest))}
+	return place{r.file, start, start + min(len(strings.TrimSpace(t.Origin)), len(rest)), line + 1}
 }
 
 func (r *reader) read(from ast.Node) *node {

@@ -44,6 +44,29 @@ type Audited struct {
 	Sample  [][]*string `json:"-"`
 }
 
+// Tested is the result of one unit test.
+type Tested struct {
+	Name, Description string
+	Place             string // file and line
+	Model             relation.Name
+	Cached            bool     // it passed before with the same SQL and rows, and was not run again
+	Preserved         []string // the views that hold its inputs
+	Err               error    // why it could not be run
+	Differences       []Difference
+}
+
+// Passed reports whether the test ran and found what it expects.
+func (t Tested) Passed() bool { return t.Err == nil && len(t.Differences) == 0 }
+
+// Difference is how the rows of a model's query, or of one of its CTEs, differ from those that a test expects.
+type Difference struct {
+	CTE                 string
+	Columns             []string
+	Differing           []string // the columns that tell the two lists apart, if they are equally long
+	Missing, Unexpected [][]*string
+	OnlyOrder           bool // the rows are right, but not in these places
+}
+
 // Finished closes the loading of tables.
 type Finished struct{ Failed, Skipped []relation.Name }
 
@@ -68,6 +91,7 @@ func (Warning) event()   {}
 func (Started) event()   {}
 func (Loaded) event()    {}
 func (Audited) event()   {}
+func (Tested) event()    {}
 func (Finished) event()  {}
 func (Promoted) event()  {}
 func (Cleaned) event()   {}

@@ -12,7 +12,7 @@ import (
 // Header gives a seed's column names from the start of its file: the declared ones, once the file is seen to have
 // them, or else the file's own, in the case that they are written in.
 func Header(file string, settings Settings, declared []relation.Column) ([]string, error) {
-	t, err := newTable(source(file), settings, declared)
+	t, err := newTable(source{path: file}, settings, declared)
 	if err != nil {
 		return nil, err
 	}

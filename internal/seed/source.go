@@ -21,8 +21,12 @@ import (
 
 const bufferBytes = 32 << 10
 
-// source is the path of a seed's file.
-type source string
+// source is a seed's file, or a text that stands in a file.
+type source struct {
+	path        string
+	text        *string // nil for the whole file
+	linesBefore int
+}
 
 // read lends the file's content as UTF-8, without a byte-order mark.
 func (s source) read(encoding string, use func(io.Reader) error) error {
@@ -30,7 +34,10 @@ func (s source) read(encoding string, use func(io.Reader) error) error {
 	if err != nil {
 		return s.errorf(0, "%v", err)
 	}
-	file, err := os.Open(string(s))
+	if s.text != nil {
+		return use(transform.NewReader(strings.NewReader(*s.text), unicode.BOMOverride(decoder)))
+	}
+	file, err := os.Open(s.path)
 	if err != nil {
 		return err
 	}
@@ -54,12 +61,12 @@ func decoderOf(encoding string) (transform.Transformer, error) {
 
 // errorf reports a fault on a line, or in the whole file if line is 0. The file may be too large to quote from.
 func (s source) errorf(line int, format string, args ...any) *diag.Error {
-	path := string(s)
+	path := s.path
 	if dir, err := os.Getwd(); err == nil {
 		path = strings.TrimPrefix(path, dir+string(filepath.Separator))
 	}
 	if line > 0 {
-		path = fmt.Sprintf("%s:%d", path, line)
+		path = fmt.Sprintf("%s:%d", path, s.linesBefore+line)
 	}
 	return diag.File{Path: path}.Errorf(0, 0, format, args...)
 }

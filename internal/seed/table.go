@@ -44,14 +44,18 @@ func newTable(file source, settings Settings, declared []relation.Column) (*Tabl
 
 // Open checks the whole file, in bounded memory, and finds how each column is spelled.
 func Open(file string, settings Settings, declared []relation.Column) (*Table, error) {
-	t, err := newTable(source(file), settings, declared)
+	t, err := newTable(source{path: file}, settings, declared)
 	if err != nil {
 		return nil, err
 	}
+	return t.check(settings)
+}
+
+func (t *Table) check(settings Settings) (*Table, error) {
 	for i := range t.columns {
 		t.columns[i].prepare(settings, t.delimiter, t.names[t.columns[i].position])
 	}
-	err = t.eachRow(func(cells []string, line int) error {
+	err := t.eachRow(func(cells []string, line int) error {
 		for i := range t.columns {
 			if c := &t.columns[i]; !c.observe(cells[c.position], line) {
 				return t.misfit(c, cellAt{cells[c.position], line})
