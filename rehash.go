@@ -2,7 +2,6 @@ package weft
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/weftsql/weft/internal/execute"
@@ -22,7 +21,8 @@ func (p *Project) rehash(ctx context.Context, x *execute.Executor, seen *state.C
 		return err
 	}
 	digests := map[relation.Name]map[string]string{}
-	for _, env := range revisions {
+	for _, revision := range revisions {
+		env := revision.Environment
 		if env.Rules > hashingRules {
 			return fmt.Errorf("the environment %s was planned by a newer weft: upgrade this one", env.Name)
 		}
@@ -41,9 +41,5 @@ func (p *Project) rehash(ctx context.Context, x *execute.Executor, seen *state.C
 		}
 		env.Rules = hashingRules
 	}
-	leased, lease, err := x.State.Begin(ctx, seen, state.Claim{Everything: true, Command: "upgrade", Patience: x.Patience}, state.Opening{})
-	if err != nil {
-		return err
-	}
-	return errors.Join(x.State.Rehash(leased, seen, revisions, digests), lease.End(ctx, nil))
+	return alone(ctx, x, seen, "upgrade", func(ctx context.Context) error { return x.State.Rehash(ctx, seen, revisions, digests) })
 }

@@ -33,6 +33,8 @@ func (a *app) commands() []group {
 			a.invalidateCommand(),
 			a.janitorCommand(),
 			a.destroyCommand(),
+			a.doctorCommand(),
+			a.stateCommand(),
 			a.migrateCommand(),
 			a.rollbackCommand(),
 			a.cleanCommand(),

@@ -64,11 +64,7 @@ func (x *Executor) holding(ctx context.Context, seen *state.Contents, claim stat
 	if _, err := x.checkOwner(ctx, e, seen); err != nil {
 		return err
 	}
-	leased, lease, err := x.State.Begin(ctx, seen, claim, state.Opening{})
-	if err != nil {
-		return err
-	}
-	return errors.Join(work(leased), lease.End(ctx, nil))
+	return x.State.Holding(ctx, seen, claim, work)
 }
 
 func (x *Executor) checkOwner(ctx context.Context, e *engine.Engine, seen *state.Contents) (owned bool, err error) {

@@ -50,6 +50,7 @@ type Options struct {
 	Chosen           map[relation.Name]Category // Breaking or NonBreaking, by hand
 
 	IncludeUnmodified bool
+	Republish         bool // make all views again, as some are lost
 	InPlace           bool // virtual_environment_mode is dev_only
 }
 

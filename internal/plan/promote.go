@@ -57,13 +57,13 @@ func (p *planner) promote() {
 	promotion := &Promotion{Bindings: map[relation.Name]snapshot.Binding{}}
 	current := p.Current.ByName()
 	differs := p.Current != nil && (len(current) != len(p.order) || p.Current.Start != next.Start)
-	views := Selection{}
+	views, afresh := Selection{}, p.Republish || p.Base != p.Current
 	for _, n := range p.order {
 		next.Snapshots = append(next.Snapshots, n.Snapshot)
 		old := current[n.Name]
 		p.nameView(n, old)
 		views[n.View] = true
-		if old == nil || !samePlace(old, n.Snapshot) || p.Base != p.Current && !n.View.IsZero() {
+		if old == nil || !samePlace(old, n.Snapshot) || afresh && !n.View.IsZero() {
 			// A new development environment that is just production is not worth creating.
 			differs = differs || p.production || p.Current != nil || p.shows(n)
 			if !n.View.IsZero() {

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -21,11 +22,23 @@ type Naming struct {
 	Salt            string // keeps apart the tables of states that share a warehouse
 }
 
-const versionLength = 12
+// A version is the mark of the state that made the table, and then a hash of what the table answers to.
+const (
+	markLength = 4
+	hashLength = 12
+)
+
+var versioned = regexp.MustCompile(`__([0-9a-f]{4})[0-9a-f]{12}(__dev)?$`)
+
+// Gave reports whether the name is one that Table gives.
+func (n Naming) Gave(name relation.Name) bool {
+	match := versioned.FindStringSubmatch(name.Table)
+	return match != nil && match[1] == Hash(n.Salt)[:markLength]
+}
 
 // Table names the physical table of a model. Equal keys give equal names.
 func (n Naming) Table(model relation.Name, key string, preview bool) relation.Name {
-	version := "__" + Hash(n.Salt, model.String(), key)[:versionLength]
+	version := "__" + Hash(n.Salt)[:markLength] + Hash(model.String(), key)[:hashLength]
 	if preview {
 		version += "__dev"
 	}

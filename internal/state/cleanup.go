@@ -1,8 +1,8 @@
 package state
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -19,7 +19,7 @@ const runsKept = 90 * 24 * time.Hour
 // Remove forgets an environment whose views are gone. Its tables stay until kept.
 func (s *Store) Remove(ctx context.Context, env *Environment, kept time.Time) error {
 	return s.write(ctx, func(c conn) error {
-		return errors.Join(
+		return cmp.Or(
 			c.do("DELETE FROM {environments} WHERE name = ?", env.Name),
 			c.do("DELETE FROM {history} WHERE environment = ?", env.Name),
 			c.release(slices.Collect(maps.Keys(snapshot.Tables(env.Deployed))), kept),
@@ -51,7 +51,7 @@ func (s *Store) Forget(ctx context.Context, sweep Sweep) error {
 				}
 			}
 		}
-		return errors.Join(
+		return cmp.Or(
 			c.doFor(keys(sweep.Dropped), "DELETE FROM {physical} WHERE name IN"),
 			c.release(sweep.InUse, time.Time{}),
 			c.do("DELETE FROM {runs} WHERE started < ?", s.Now().Add(-runsKept).UnixMicro()),

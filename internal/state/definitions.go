@@ -37,6 +37,8 @@ func (s *Store) Definitions(ctx context.Context, snapshots []*snapshot.Snapshot)
 	for _, one := range snapshots {
 		wanted = append(wanted, one.Definition)
 	}
+	slices.Sort(wanted)
+	wanted = slices.Compact(wanted)
 	found := Definitions{}
 	return found, s.read(ctx, func(c conn) error {
 		return c.forDefinitions("body", wanted, func(key, body string) { found[key] = body })

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -31,13 +32,40 @@ func (s *Store) History(ctx context.Context, environment string) ([]Entry, error
 	return list[Entry](ctx, s, "SELECT entry FROM {history} WHERE environment = ? ORDER BY revision DESC", environment)
 }
 
-// Revision gives the environment as a plan left it, or nil.
+// Revision is an environment as a plan left it.
+type Revision struct {
+	Entry       Entry                 `json:"entry"`
+	Environment *snapshot.Environment `json:"environment"`
+}
+
+// Revision gives what a plan in the history left.
 func (s *Store) Revision(ctx context.Context, plan string) (*snapshot.Environment, error) {
-	found, err := list[*snapshot.Environment](ctx, s, "SELECT body FROM {history} WHERE id = ?", plan)
+	found, err := s.revisions(ctx, "id = ?", plan)
 	if len(found) == 0 {
-		return nil, err
+		return nil, cmp.Or(err, ErrMoved)
 	}
-	return found[0], err
+	return found[0].Environment, err
+}
+
+// Revisions lists every stored revision of every environment.
+func (s *Store) Revisions(ctx context.Context) ([]Revision, error) { return s.revisions(ctx, "1 = 1") }
+
+func (s *Store) revisions(ctx context.Context, condition string, args ...any) (found []Revision, err error) {
+	err = s.read(ctx, func(c conn) error {
+		found = nil
+		return c.query("SELECT entry, body FROM {history} WHERE "+condition+" ORDER BY revision DESC", args, func(scan scanner) error {
+			var entry, body string
+			var revision Revision
+			err := cmp.Or(scan(&entry, &body), decode(entry, &revision.Entry), decode(body, &revision.Environment))
+			found = append(found, revision)
+			return err
+		})
+	})
+	return found, err
+}
+
+func (c conn) remember(entry Entry, env *snapshot.Environment, body string) error {
+	return c.do("INSERT INTO {history} VALUES (?, ?, ?, ?, ?)", entry.Plan, env.Name, env.Revision, encode(entry), body)
 }
 
 // Runs lists the runs since a time, latest first.

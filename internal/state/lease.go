@@ -112,6 +112,15 @@ func (s *Store) Begin(ctx context.Context, seen *Contents, claim Claim, opening 
 	return ctx, lease, nil
 }
 
+// Holding does work under a lease.
+func (s *Store) Holding(ctx context.Context, seen *Contents, claim Claim, work func(context.Context) error) error {
+	leased, lease, err := s.Begin(ctx, seen, claim, Opening{})
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(leased), lease.End(ctx, nil))
+}
+
 // errTakenOver stops a grant that found a stale lease: its holder may have written ledgers after the state was read.
 var errTakenOver = errors.New("a stale lease is in the way")
 
@@ -214,16 +223,11 @@ func (l *Lease) renew(ctx context.Context) {
 	}
 }
 
-// Abandon stops renewing the lease, and writes nothing.
-func (l *Lease) Abandon() {
-	l.stop(nil)
-	<-l.stopped
-	heldHere.Delete(l.Key)
-}
-
 // End gives the lease back, and keeps the record of the run if there is one. It does so after a cancellation too.
 func (l *Lease) End(ctx context.Context, run *Run) error {
-	l.Abandon()
+	l.stop(nil)
+	<-l.stopped
+	defer heldHere.Delete(l.Key)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaseRenewal)
 	defer cancel()
 	return l.store.write(ctx, func(c conn) error {

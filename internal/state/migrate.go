@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,7 +101,7 @@ func (c conn) upgrade() error {
 		return err
 	}
 	for _, name := range tableNames {
-		if err := errors.Join(c.drop(name+backup), c.do("CREATE TABLE {"+name+backup+"} AS SELECT * FROM {"+name+"}")); err != nil {
+		if err := cmp.Or(c.drop(name+backup), c.do("CREATE TABLE {"+name+backup+"} AS SELECT * FROM {"+name+"}")); err != nil {
 			return err
 		}
 	}
@@ -143,11 +144,11 @@ func (c conn) restore(format int) error {
 			return err
 		}
 	}
-	if err := errors.Join(c.apply(0, format), c.do("DELETE FROM {meta}")); err != nil {
+	if err := cmp.Or(c.apply(0, format), c.do("DELETE FROM {meta}")); err != nil {
 		return err
 	}
 	for _, name := range tableNames {
-		if err := errors.Join(c.do("INSERT INTO {"+name+"} SELECT * FROM {"+name+backup+"}"), c.drop(name+backup)); err != nil {
+		if err := cmp.Or(c.do("INSERT INTO {"+name+"} SELECT * FROM {"+name+backup+"}"), c.drop(name+backup)); err != nil {
 			return err
 		}
 	}
@@ -159,7 +160,7 @@ func (s *Store) Destroy(ctx context.Context) error {
 	return s.read(ctx, func(c conn) error {
 		for i := range tableNames {
 			name := tableNames[len(tableNames)-1-i]
-			if err := errors.Join(c.drop(name), c.drop(name+backup)); err != nil {
+			if err := cmp.Or(c.drop(name), c.drop(name+backup)); err != nil {
 				return err
 			}
 		}

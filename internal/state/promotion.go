@@ -1,8 +1,8 @@
 package state
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -76,7 +76,7 @@ func (s *Store) Promote(ctx context.Context, session *engine.Session, p *Promoti
 		if err := c.swap(env, "revision = ?, expires = ?, body = ?, intent = NULL", env.Revision, micros(p.Expires), body); err != nil {
 			return err
 		}
-		if err := c.do("INSERT INTO {history} VALUES (?, ?, ?, ?, ?)", p.Entry.Plan, env.Name, env.Revision, encode(p.Entry), body); err != nil {
+		if err := c.remember(p.Entry, env, body); err != nil {
 			return err
 		}
 		if env.Revision > historyLength {
@@ -84,7 +84,7 @@ func (s *Store) Promote(ctx context.Context, session *engine.Session, p *Promoti
 				return err
 			}
 		}
-		return errors.Join(c.rebind(p), c.release(p.Released, p.Kept))
+		return cmp.Or(c.rebind(p), c.release(p.Released, p.Kept))
 	}
 	if session == nil {
 		return s.write(ctx, promote)

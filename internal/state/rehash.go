@@ -4,19 +4,14 @@ import (
 	"context"
 
 	"github.com/weftsql/weft/internal/relation"
-	"github.com/weftsql/weft/internal/snapshot"
 )
-
-// Revisions lists every stored revision of every environment.
-func (s *Store) Revisions(ctx context.Context) ([]*snapshot.Environment, error) {
-	return list[*snapshot.Environment](ctx, s, "SELECT body FROM {history}")
-}
 
 // Rehash stores revisions whose digests were computed again under new rules, and gives tables and bindings the new
 // form of theirs, by model and old digest. No table changes its name. The caller holds a lease on everything.
-func (s *Store) Rehash(ctx context.Context, seen *Contents, revisions []*snapshot.Environment, digests map[relation.Name]map[string]string) error {
+func (s *Store) Rehash(ctx context.Context, seen *Contents, revisions []Revision, digests map[relation.Name]map[string]string) error {
 	return s.write(ctx, func(c conn) error {
-		for _, env := range revisions {
+		for _, revision := range revisions {
+			env := revision.Environment
 			for _, statement := range []string{"UPDATE {history} SET body = ? WHERE environment = ?", "UPDATE {environments} SET body = ? WHERE name = ?"} {
 				if err := c.do(statement+" AND revision = ?", encode(env), env.Name, env.Revision); err != nil {
 					return err

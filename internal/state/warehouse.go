@@ -1,8 +1,8 @@
 package state
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/weftsql/weft/internal/engine"
@@ -72,7 +72,7 @@ func (c conn) createOwn(catalog, table, columns string) error {
 // Disown drops what a warehouse keeps for the state, in the given catalogs and the default one.
 func (s *Store) Disown(ctx context.Context, session *engine.Session, catalogs []string) error {
 	for _, catalog := range append(catalogs, "") {
-		err := errors.Join(
+		err := cmp.Or(
 			session.Drop(ctx, relation.Name{Catalog: catalog, Schema: s.Schema, Table: markersTable}, engine.Table),
 			session.Drop(ctx, relation.Name{Catalog: catalog, Schema: s.Schema, Table: ownerTable}, engine.Table),
 			session.DropSchemaIfEmpty(ctx, relation.Name{Catalog: catalog, Schema: s.Schema}),
