@@ -23,6 +23,8 @@ type Audit struct {
 	// A built-in audit has neither of these: it takes the dialect of the model, and its faults are the model's.
 	File    diag.File
 	Dialect *dialect.Dialect
+
+	params []string // of a built-in audit; any other takes any argument
 }
 
 // Builtin reports whether the audit comes with weft.
@@ -42,18 +44,13 @@ func NewUse(a *Audit, call *ast.Node, file diag.File) (Use, error) {
 		start, end := n.Range()
 		return file.Errorf(start, end, format, args...)
 	}
-	var params []string
-	if a.Builtin() {
-		params = builtinParameters(a)
+	if call.Kind != ast.Call {
+		call = call.WithKids()
 	}
+	params := a.params
 	for _, arg := range call.Kids {
-		if call.Kind != ast.Call {
-			break
-		}
 		name, value := macro.Named(arg)
-		if a.Builtin() {
-			name = builtinParameter(name, params)
-		}
+		name = builtinParameter(name, params)
 		switch {
 		case name == "":
 			return use, fault(arg, "the arguments of an audit have names").WithHint("write %s(name := value)", a.Name)

@@ -50,6 +50,7 @@ func parseBuiltin(name, text string) *Audit {
 			a.Defaults[name] = value
 		}
 	}
+	a.params = builtinParameters(a)
 	return a
 }
 

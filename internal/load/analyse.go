@@ -54,15 +54,23 @@ func (c *code) analyse(upstream model.Upstream, trace *macro.Trace) (a model.Ana
 }
 
 func (c *code) noteReads(a *model.Analysis, by model.Reader, d *dialect.Dialect, trees ...*ast.Node) {
+	note := func(table *ast.Node, by model.Reader) {
+		name := c.model.Target.Relation(table.Kids, d)
+		if !name.IsZero() && name != (relation.Name{Table: model.AuditedRows}) {
+			a.Reads = append(a.Reads, model.Read{Name: name, Span: table.Span, By: by})
+		}
+	}
 	for _, tree := range trees {
 		if tree == nil {
 			continue
 		}
-		// Wrapped, as a branch that was not taken may be a table's name alone.
-		for _, table := range scope.Tables(ast.New(ast.Command, "", tree), d) {
-			name := c.model.Target.Relation(table.Kids, d)
-			if !name.IsZero() && name != (relation.Name{Table: model.AuditedRows}) {
-				a.Reads = append(a.Reads, model.Read{Name: name, Span: table.Span, By: by})
+		for _, table := range scope.Tables(tree, d) {
+			note(table, by)
+		}
+		for _, kid := range tree.Kids {
+			// A name alone in a branch may be a column's, so it counts as statements' do: only if it is a model's.
+			if tree.Kind == ast.List && kid.Kind == ast.Name {
+				note(kid, max(by, model.ByStatement))
 			}
 		}
 	}

@@ -32,9 +32,9 @@ JOIN daily ON daily.day = base.day AND daily.events > 0`
 func chain(count int) files {
 	project := files{"config.yaml": baseConfig + "variables: {threshold: 40}"}
 	for i := range count {
-		query := fmt.Sprintf(benchQuery, fmt.Sprintf("s.m%d", i-1), fmt.Sprintf("s.m%d", i/2-1))
+		query := fmt.Sprintf(benchQuery, fmt.Sprintf("s.m%d", i), fmt.Sprintf("s.m%d", i/2))
 		project[fmt.Sprintf("models/d%d/m%d.sql", i/50, i)] = fmt.Sprintf(
-			"MODEL (name s.m%d, kind INCREMENTAL_BY_TIME_RANGE (time_column day), grain id, audits (not_null(columns := (id, day))));\n%s", i, query)
+			"MODEL (name s.m%d, kind INCREMENTAL_BY_TIME_RANGE (time_column day), grain id, audits (not_null(columns := (id, day))));\n%s", i+1, query)
 	}
 	return project
 }

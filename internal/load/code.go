@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/weftsql/weft/internal/audit"
 	"github.com/weftsql/weft/internal/interval"
@@ -97,23 +98,25 @@ func (c *code) layers(scope *model.Scope) []map[string]any {
 }
 
 // sample is the moment for which code is analysed, where a macro must know one.
-var sample = macro.Moment{
-	Symbolic: true, Stage: string(model.Evaluating), Range: interval.Range{End: 24 * 60 * 60 * 1e6},
-	Environment: "prod", Schemas: []string{"some_schema"}, Views: []string{"some_schema.some_view"},
+var sample = model.Scope{
+	Stage: model.Evaluating, Range: interval.Range{End: interval.Time(24 * time.Hour / time.Microsecond)},
+	Environment: "prod", Schemas: []string{"some_schema"}, Views: []relation.Name{{Schema: "some_schema", Table: "some_view"}},
 }
 
 func (c *code) moment(scope *model.Scope) macro.Moment {
-	moment, this := sample, c.model.Name
-	if scope != nil {
-		moment = macro.Moment{
-			Stage: string(scope.Stage), Range: scope.Range, ExecutionTime: scope.ExecutionTime,
-			Environment: scope.Environment, Schemas: scope.Schemas,
-		}
+	symbolic := scope == nil
+	scope = cmp.Or(scope, &sample)
+	moment := macro.Moment{
+		Symbolic: symbolic, Stage: string(scope.Stage), Range: scope.Range, ExecutionTime: scope.ExecutionTime,
+		Environment: cmp.Or(scope.Environment, sample.Environment),
+	}
+	if c.model.Kind.Name == model.Hooks {
+		moment.Schemas = append([]string{}, scope.Schemas...)
 		for _, view := range scope.Views {
 			moment.Views = append(moment.Views, view.String())
 		}
-		this = cmp.Or(scope.This, this)
 	}
+	this := cmp.Or(scope.This, c.model.Name)
 	if c.model.Kind.Name.Readable() && !this.IsZero() {
 		moment.This = model.NameNode(this)
 		moment.Table = relation.Name{Catalog: cmp.Or(this.Catalog, c.model.Target.Catalog), Schema: this.Schema, Table: this.Table}
@@ -125,7 +128,11 @@ func (c *code) expandQuery(x *macro.Expander) (*ast.Node, error) {
 	if c.query == nil {
 		return nil, nil
 	}
+	// Environments share tables, so their rows cannot depend on which one loads them.
+	environment := x.Moment.Environment
+	x.Moment.Environment = ""
 	query, err := x.Query(c.query)
+	x.Moment.Environment = environment
 	if err != nil {
 		return nil, err
 	}

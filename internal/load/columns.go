@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/relation"
@@ -40,11 +41,13 @@ func (l linker) analyse(n *node, strict bool) {
 // ownColumns gives the names of a model's columns, given those of its query.
 func ownColumns(m *model.Model, selected []string) (names []string) {
 	switch {
-	case m.Kind.Name == model.Seed:
-		names = m.Definition.SeedColumns
 	case m.Declared != nil:
 		for _, column := range m.Declared {
 			names = append(names, column.Name)
+		}
+	case m.Kind.Name == model.Seed:
+		for _, title := range m.Definition.SeedColumns {
+			names = append(names, m.Target.Column(titleIdent(title), m.Dialect))
 		}
 	default:
 		names = selected
@@ -57,6 +60,14 @@ func ownColumns(m *model.Model, selected []string) (names []string) {
 		}
 	}
 	return names
+}
+
+// titleIdent reads a title in a seed's file as a query would have to write it: in quotes unless it is one word.
+func titleIdent(title string) *ast.Node {
+	if strings.ContainsFunc(title, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		return ast.NewQuoted(title)
+	}
+	return ast.NewIdent(title)
 }
 
 // hasColumn ignores case, which is left for the engine to judge.

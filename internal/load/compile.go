@@ -143,8 +143,10 @@ func (c *compiler) finish(used *macro.Trace) (*model.Model, error) {
 		return nil, err
 	}
 	m.Analysis = analysis
-	if m.ColumnDescriptions == nil && m.Query != nil {
-		m.ColumnDescriptions = c.inlineDescriptions()
+	if m.Query != nil {
+		for _, projection := range firstSelect(m.Query).KidsOf(ast.Projections) {
+			c.describe(outputName(projection), projection)
+		}
 	}
 	for name, value := range c.code.blueprint {
 		if m.Definition.Blueprint == nil {

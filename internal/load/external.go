@@ -12,6 +12,7 @@ import (
 
 	"github.com/weftsql/weft/internal/diag"
 	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/relation"
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialects"
 	"github.com/weftsql/weft/sql/print"
@@ -22,6 +23,7 @@ import (
 func (p *project) externalModels(file diag.File) (models []*model.Model, err error) {
 	entries, places, err := readEntries(file)
 	faults := []error{err}
+	var specific []*model.Model // for the chosen gateway, and so in place of those for any
 	for i, entry := range entries {
 		text, applies := p.externalSQL(entry)
 		if !applies {
@@ -31,9 +33,17 @@ func (p *project) externalModels(file diag.File) (models []*model.Model, err err
 		if err != nil {
 			faults = append(faults, moved(err, func(message string) *diag.Error { return yamlError(file, places[i], message) }))
 		}
-		models = append(models, found...)
+		if entry.ToMap()["gateway"] != nil {
+			specific = append(specific, found...)
+		} else {
+			models = append(models, found...)
+		}
 	}
-	return models, join(faults...)
+	overridden := map[relation.Name]bool{}
+	for _, m := range specific {
+		overridden[m.Name] = true
+	}
+	return append(only(models, func(m *model.Model) bool { return !overridden[m.Name] }), specific...), join(faults...)
 }
 
 func readEntries(file diag.File) (entries []yaml.MapSlice, places []*token.Token, err error) {

@@ -75,7 +75,8 @@ func (h *digest) trees(trees ...*ast.Node) {
 
 func (h *digest) tree(n *ast.Node) {
 	if n.Kind == ast.Ident {
-		h.bytes = ast.AppendHead(h.bytes, &ast.Node{Kind: ast.Ident, Text: h.dialect.NameOf(n)})
+		name := h.dialect.NameOf(n)
+		h.bytes = append(binary.AppendUvarint(append(h.bytes, byte(ast.Ident)), uint64(len(name))), name...)
 		return
 	}
 	h.bytes = ast.AppendHead(h.bytes, n)

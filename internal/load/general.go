@@ -28,11 +28,8 @@ func (c *compiler) relation(p property) relation.Name {
 	return c.target.Relation(node.Kids, c.model.Dialect)
 }
 
-// column spells a column's name as the engine stores it. It is "" for nil.
+// column spells a column's name as the engine stores it.
 func (c *compiler) column(ident *ast.Node) string {
-	if ident == nil {
-		return ""
-	}
 	return c.target.Column(ident, c.model.Dialect)
 }
 
@@ -142,6 +139,7 @@ func (c *compiler) readColumns() {
 		} else {
 			seen[name] = true
 		}
+		c.describe(item.Kids[0], item)
 		m.Declared = append(m.Declared, relation.Column{Name: c.column(item.Kids[0]), Type: c.typeSQL(p.with(item.Child(ast.Type)))})
 	}
 	if p := c.header.get("column_descriptions"); p.node != nil {
@@ -150,18 +148,16 @@ func (c *compiler) readColumns() {
 	}
 }
 
-// inlineDescriptions gives the last comment of each column that the query names.
-func (c *compiler) inlineDescriptions() (descriptions map[string]string) {
-	for _, projection := range firstSelect(c.model.Query).KidsOf(ast.Projections) {
-		comments := projection.CommentTexts()
-		if name := outputName(projection); name != nil && len(comments) > 0 {
-			if descriptions == nil {
-				descriptions = map[string]string{}
-			}
-			descriptions[c.model.Dialect.NameOf(name)] = comments[len(comments)-1]
-		}
+// describe makes a node's last comment the description of a column.
+func (c *compiler) describe(column, commented *ast.Node) {
+	m, comments := c.model, commented.CommentTexts()
+	if column == nil || len(comments) == 0 || propertyOf(c.src.header, "column_descriptions") != nil {
+		return
 	}
-	return descriptions
+	if m.ColumnDescriptions == nil {
+		m.ColumnDescriptions = map[string]string{}
+	}
+	m.ColumnDescriptions[m.Dialect.NameOf(column)] = comments[len(comments)-1]
 }
 
 func (c *compiler) readKeys() {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/weftsql/weft/internal/diag"
+	"github.com/weftsql/weft/internal/interval"
 	"github.com/weftsql/weft/internal/macro"
 	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/relation"
@@ -13,13 +14,12 @@ import (
 func (p *project) hooks() ([]*model.Model, error) {
 	d := model.Definition{
 		Path: "config.yaml", Form: model.HooksForm, Project: p.base.Project, Before: p.cfg.BeforeAll, After: p.cfg.AfterAll,
-		Defaults: map[string]string{"dialect": p.base.Defaults["dialect"]},
 	}
 	if len(d.Before)+len(d.After) == 0 {
 		return nil, nil
 	}
-	if d.Defaults["dialect"] == "" {
-		d.Defaults = nil
+	if name, ok := p.base.Defaults["dialect"]; ok {
+		d.Defaults = map[string]string{"dialect": name}
 	}
 	var text strings.Builder
 	for phase, key := range hookKeys {
@@ -40,7 +40,7 @@ func (p *project) compileHooks(d model.Definition) (*model.Model, error) {
 	m := c.model
 	*m.Definition, m.Kind.Name = d, model.Hooks
 	m.Name = relation.Name{Table: strings.TrimSuffix("hooks_"+d.Project, "_")}
-	m.Schedule = model.Schedule{Cron: "@daily", Unit: "day"}
+	m.Schedule = model.Schedule{Cron: "@daily", Unit: interval.Day}
 	for phase, key := range hookKeys {
 		statements, err := p.parseStatements(key, *phaseTexts(&d)[phase])
 		c.code.phases[phase], c.faults = statements, append(c.faults, err)

@@ -138,12 +138,7 @@ func (c *compiler) readTimeColumn(r *reader) {
 
 // keyColumn reads the name of a column that the query must give.
 func (c *compiler) keyColumn(p property, otherwise string) string {
-	if ident := p.ident(); ident != nil {
-		return c.column(ident)
-	} else if otherwise == "" {
-		return ""
-	}
-	return c.column(ast.NewIdent(otherwise))
+	return c.column(cmp.Or(p.ident(), ast.NewIdent(otherwise)))
 }
 
 // strftimeFormat rewrites a time format from any dialect's codes.

@@ -84,7 +84,7 @@ func (r *reader) finish(owner string) {
 
 // refuse makes it a fault to have a property that weft does not carry out.
 func (r *reader) refuse(name, reason string) {
-	if p := r.raw(name); p.node != nil {
+	if p := r.raw(name); len(p.items()) > 0 {
 		p.fail("%s is not supported: %s", name, reason)
 	}
 }

@@ -29,7 +29,7 @@ func Restore(definition *model.Definition, dir string, target Target) (*model.Mo
 	}
 	blueprint := make(map[string]*ast.Node, len(definition.Blueprint))
 	for name, sql := range definition.Blueprint {
-		if blueprint[name], err = parse.Expr(sql, parse.Options{Dialect: src.dialect}); err != nil {
+		if blueprint[name], err = parse.Expr(sql, parse.Options{Dialect: src.dialect, Templates: true}); err != nil {
 			return nil, fmt.Errorf("%s: the stored value of %s: %w", definition.Path, name, err)
 		}
 	}

@@ -175,7 +175,7 @@ func (x *Expander) snippet(text string, args ...*ast.Node) *ast.Node {
 	if !ok {
 		parsed, err := parse.Expr("("+text+")", parse.Options{Dialect: duckdb.Dialect(), Templates: true})
 		if err != nil {
-			panic(err) // the texts are constants
+			x.fail(args[0], "%v", err)
 		}
 		tree, _ = snippets.LoadOrStore(text, Relocate(parsed.Kids[0], ast.Span{}))
 	}

@@ -31,12 +31,25 @@ func (x *Expander) choose(condition, then, otherwise *ast.Node, env *binding) *a
 		}
 	}
 	if !settled {
-		x.Trace.Unsettled = append(x.Trace.Unsettled, several(spread(results[0])), several(spread(results[1])))
+		x.noteBranch(results[0])
+		x.noteBranch(results[1])
 	}
 	if holds {
 		return results[0]
 	}
 	return results[1]
+}
+
+// noteBranch adds a branch to the trace as a List, in which what could be a table's name is also there as a Name.
+func (x *Expander) noteBranch(result *ast.Node) {
+	branch := ast.New(ast.List, "")
+	for _, n := range spread(result) {
+		if name := x.source(n.Unalias()); name.Kind == ast.Name {
+			branch.Kids = append(branch.Kids, name)
+		}
+		branch.Kids = append(branch.Kids, n)
+	}
+	x.Trace.Unsettled = append(x.Trace.Unsettled, branch)
 }
 
 // decide computes a condition, and says whether it is the same at every moment.
@@ -127,7 +140,7 @@ func (x *Expander) filter(call *ast.Node, env *binding) *ast.Node {
 			kept = append(kept, item)
 		}
 		if !settled {
-			x.Trace.Unsettled = append(x.Trace.Unsettled, item)
+			x.noteBranch(item)
 		}
 	}
 	return several(kept)
@@ -164,7 +177,7 @@ func (x *Expander) namedVariable(call *ast.Node, env *binding) *ast.Node {
 			return Literal(data)
 		}
 	} else if result, ok := x.Blueprint[name]; ok {
-		return Relocate(result, call.Span)
+		return x.expand(Relocate(result, call.Span), nil)
 	}
 	if args["default"] != nil {
 		return args["default"]

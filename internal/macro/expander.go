@@ -11,6 +11,8 @@ import (
 	"github.com/weftsql/weft/internal/relation"
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialect"
+	"github.com/weftsql/weft/sql/parse"
+	"github.com/weftsql/weft/sql/print"
 )
 
 // Limits on one expansion.
@@ -152,9 +154,24 @@ func (x *Expander) expand(n *ast.Node, env *binding) *ast.Node {
 			return x.member(value, n, env)
 		}
 	case x.depth > 0 && n.Kind == ast.Lambda:
-		for _, param := range n.Kids[0].Kids {
-			env = &binding{name: strings.ToLower(param.Text), role: shadow, outer: env}
-		}
+		return x.arrow(n, env)
+	}
+	return x.children(n, env)
+}
+
+// arrow expands a -> b where a macro takes a value and no function: there it is the operator that reads JSON.
+func (x *Expander) arrow(n *ast.Node, env *binding) *ast.Node {
+	tree, err := parse.Expr(print.SQL(n, x.Dialect), parse.Options{Dialect: x.Dialect, Templates: true})
+	if err != nil || tree.Unalias().Kind == ast.Lambda {
+		return x.lambda(n, env)
+	}
+	return x.expand(Relocate(tree, n.Span), env)
+}
+
+// lambda expands a function that the engine is to run.
+func (x *Expander) lambda(n *ast.Node, env *binding) *ast.Node {
+	for _, param := range n.Kids[0].Kids {
+		env = &binding{name: strings.ToLower(param.Text), role: shadow, outer: env}
 	}
 	return x.children(n, env)
 }
@@ -173,6 +190,9 @@ func (x *Expander) outermost(n *ast.Node, env *binding) (result *ast.Node) {
 			x.faults, x.depth, result = append(x.faults, fault.err), 0, ast.NewIdent("_")
 		}
 	}()
+	if x.steps > MaxSize { // that fault is reported already
+		return ast.NewIdent("_")
+	}
 	x.depth++
 	result = x.macro(n, env)
 	x.measure(n, result)

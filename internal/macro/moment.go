@@ -20,8 +20,8 @@ type Moment struct {
 	Stage         string
 	Range         interval.Range
 	ExecutionTime interval.Time
-	Environment   string
-	Schemas       []string
+	Environment   string   // "" where there is no @this_env
+	Schemas       []string // nil where there is no @schemas or @views
 	Views         []string
 	This          *ast.Node     // @this_model, a Name; nil where there is none
 	Table         relation.Name // what @resolve_template takes apart
@@ -30,11 +30,10 @@ type Moment struct {
 var (
 	timePrefixes = []string{"start", "end", "execution", "latest"}
 	timeSuffixes = []string{"dt", "dtntz", "date", "ds", "ts", "tstz", "hour", "epoch", "millis"}
-	runVariables = []string{"runtime_stage", "this_env", "schemas", "views"}
 )
 
 func predefinedNames() []string {
-	names := append([]string{"this_model"}, runVariables...)
+	names := []string{"this_model", "runtime_stage", "this_env", "schemas", "views"}
 	for _, prefix := range timePrefixes {
 		for _, suffix := range timeSuffixes {
 			names = append(names, prefix+"_"+suffix)
@@ -54,7 +53,13 @@ func (x *Expander) varies(name string) bool {
 		x.Trace.UsesTime = true
 		return true
 	}
-	return slices.Contains(runVariables, name)
+	switch name {
+	case "this_env":
+		return x.Moment.Environment != ""
+	case "schemas", "views":
+		return x.Moment.Schemas != nil
+	}
+	return name == "runtime_stage"
 }
 
 // predefined gives the predefined variable of that lower-case name, or nil.

@@ -57,10 +57,14 @@ func (x *Expander) children(n *ast.Node, env *binding) *ast.Node {
 
 func (x *Expander) child(n *ast.Node, i int, env *binding) *ast.Node {
 	kid := n.Kids[i]
-	if kid.Kind != ast.Ident {
+	switch {
+	case kid.Kind == ast.Lambda && x.depth > 0:
+		return x.lambda(kid, env)
+	case kid.Kind == ast.Name && n.Kind == ast.Table && len(kid.Kids) == 1 && env.parameter(kid.Kids[0]) != nil:
+		return env.parameter(kid.Kids[0])
+	case kid.Kind != ast.Ident:
 		return x.expand(kid, env)
-	}
-	if x.depth > 0 && (n.Kind == ast.Alias || n.Kind == ast.TableAlias || n.Kind == ast.Name && i == 0) {
+	case x.depth > 0 && (n.Kind == ast.Alias || n.Kind == ast.TableAlias || n.Kind == ast.Name && i == 0):
 		if value := env.parameter(kid); value != nil {
 			return value
 		}

@@ -188,7 +188,8 @@ func matchLines(output, template string, offset int) (matched lines) {
 	var printing []int
 	position := offset
 	for text := range strings.Lines(template) {
-		at[text] = append(at[text], position)
+		key := strings.TrimRight(text, " \n")
+		at[key] = append(at[key], position)
 		if strings.Contains(text, "{{") {
 			printing = append(printing, position)
 		}
@@ -200,7 +201,7 @@ func matchLines(output, template string, offset int) (matched lines) {
 	start, cursor := 0, offset
 	for text := range strings.Lines(output + "\n") {
 		l := line{text: strings.TrimSpace(text), start: start, origin: cursor}
-		if positions := at[text]; positions != nil && l.text != "" {
+		if positions := at[strings.TrimRight(text, " \n")]; positions != nil && l.text != "" {
 			l.origin, l.verbatim = next(positions, cursor), true
 		} else if printing != nil && l.text != "" {
 			l.origin = next(printing, cursor)

@@ -74,14 +74,16 @@ func (x *Expander) pivot(call *ast.Node, env *binding) *ast.Node {
 	args := x.signature(call, env, 2,
 		"column", "values", "alias", "agg", "cmp", "prefix", "suffix", "then_value", "else_value", "quote", "distinct")
 	comparison := x.option(args["cmp"], "=", "<>", "!=", "<", "<=", ">", ">=", "like", "ilike", "not like", "not ilike")
-	aggregate := x.functionName(cmp.Or(args["agg"], ast.NewString("SUM"))) + "("
+	aggregate := x.functionName(cmp.Or(args["agg"], ast.NewString("SUM")))
+	var flags ast.Flags
 	if x.flag(args["distinct"], false) {
-		aggregate += "DISTINCT "
+		flags = ast.DistinctArgs
 	}
 	columns := slices.Clone(args["values"].Items())
 	for i, value := range columns {
-		columns[i] = x.snippet(aggregate+"CASE WHEN @a "+comparison+" @b THEN @c ELSE @d END)",
+		cell := x.snippet("CASE WHEN @a "+comparison+" @b THEN @c ELSE @d END",
 			args["column"], value, cmp.Or(args["then_value"], ast.NewInt(1)), cmp.Or(args["else_value"], ast.NewInt(0)))
+		columns[i] = ast.NewCall(aggregate, cell).WithFlags(flags)
 		if x.flag(args["alias"], true) {
 			name := x.text(args["prefix"]) + x.text(value) + x.text(args["suffix"])
 			columns[i] = ast.NewAlias(columns[i], ident(name, x.flag(args["quote"], true)))

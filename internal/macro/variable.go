@@ -45,6 +45,10 @@ func (x *Expander) variable(at *ast.Node, name string, env *binding) *ast.Node {
 		x.abort(x.errorf(at, "@%s needs arguments in parentheses", name))
 	}
 	names := predefinedNames()
+	if slices.Contains(names, strings.ToLower(name)) {
+		x.abort(x.errorf(at, "@%s has no value here", name).
+			WithHint("@this_model needs a model, @this_env a statement, and @schemas and @views before_all or after_all"))
+	}
 	for b := env; b != nil; b = b.outer {
 		names = append(names, b.name)
 	}
@@ -60,16 +64,19 @@ func (x *Expander) variable(at *ast.Node, name string, env *binding) *ast.Node {
 // lookup finds a variable among the locals, the predefined ones, the blueprint's and the project's, in that order.
 func (x *Expander) lookup(at *ast.Node, name string, env *binding) (*ast.Node, bool) {
 	if b := env.find(name); b != nil {
-		if b.role == definition {
-			return x.expand(b.value, b.outer), true
+		switch {
+		case b.role != definition:
+			return b.value, true
+		case b.value.Kind == ast.Lambda:
+			return x.lambda(b.value, b.outer), true
 		}
-		return b.value, true
+		return x.expand(b.value, b.outer), true
 	}
 	if result := x.predefined(at, name); result != nil {
 		return result, true
 	}
 	if result, ok := x.Blueprint[name]; ok {
-		return Relocate(result, at.Span), true
+		return x.expand(Relocate(result, at.Span), nil), true
 	}
 	data, ok := x.projectVariable(name)
 	return Literal(data), ok

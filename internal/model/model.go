@@ -2,6 +2,8 @@
 package model
 
 import (
+	"path"
+
 	"github.com/weftsql/weft/internal/diag"
 	"github.com/weftsql/weft/internal/relation"
 	"github.com/weftsql/weft/sql/ast"
@@ -100,5 +102,8 @@ func (m *Model) File() diag.File { return diag.File{Path: m.Definition.Path, Tex
 
 // Errorf reports a fault in the model's text.
 func (m *Model) Errorf(span ast.Span, format string, args ...any) *diag.Error {
+	if m.Kind.Name == External && path.Ext(m.Definition.Path) != ".sql" { // its text is not the file's
+		return diag.File{Path: m.Definition.Path}.Errorf(0, 0, format, args...)
+	}
 	return m.File().Errorf(int(span.Start), int(span.End), format, args...)
 }

@@ -29,6 +29,7 @@ type swapper struct {
 
 // source is an item of a FROM that columns may be qualified with, in front of those further out.
 type source struct {
+	item  *ast.Node
 	name  relation.Name // zero unless it is a table without an alias
 	label string        // the last part of the qualifier, as the engine would store it
 	alias *ast.Node     // what qualifies its columns from now on; nil when that stays as it is
@@ -61,8 +62,7 @@ func (s *swapper) visit(n *ast.Node, visible *source) *ast.Node {
 		return s.requalify(n, 0, visible)
 	case ast.Table:
 		if _, ok := s.tables[n.Kids[0]]; ok {
-			n, _ = s.table(n, nil, false)
-			return n
+			return s.table(s.enter(n, nil), nil, false)
 		}
 	case ast.CTE:
 		s.ctes = append(s.ctes, s.relation([]*ast.Node{n.AliasName()}).Table)
@@ -79,11 +79,13 @@ func (s *swapper) query(n *ast.Node, outer *source) *ast.Node {
 		return kid
 	})
 	n = s.expandStar(n)
-	visible, swapped := outer, map[*ast.Node]*ast.Node{}
+	visible, swapped, starred := outer, map[*ast.Node]*ast.Node{}, selectsAll(n)
 	for _, item := range fromItems(nil, n.Child(ast.From)) {
-		var changed *ast.Node
-		if changed, visible = s.table(item, visible, selectsAll(n)); changed != item {
-			swapped[item] = changed
+		visible = s.enter(item, visible)
+	}
+	for entry := visible; entry != outer; entry = entry.outer {
+		if changed := s.table(entry, visible, starred); changed != entry.item {
+			swapped[entry.item] = changed
 		}
 	}
 	var visit func(*ast.Node) *ast.Node
@@ -115,36 +117,43 @@ func fromItems(items []*ast.Node, n *ast.Node) []*ast.Node {
 	return items
 }
 
-// table swaps an item of FROM, and adds it to the visible ones. An item without an alias gets its own name as one.
-func (s *swapper) table(item *ast.Node, visible *source, starred bool) (*ast.Node, *source) {
-	written, alias := item.Kids[0], item.AliasName()
-	name, isTable := s.tables[written]
-	entry := &source{outer: visible}
-	if alias != nil {
+// enter adds an item of FROM to the visible ones.
+func (s *swapper) enter(item *ast.Node, visible *source) *source {
+	entry, written := &source{item: item, outer: visible}, item.Kids[0]
+	switch alias := item.AliasName(); {
+	case alias != nil:
 		entry.label = s.relation([]*ast.Node{alias}).Table
-	} else if written.Kind == ast.Name {
-		entry.name, entry.label = name, s.relation(written.Kids[len(written.Kids)-1:]).Table
+	case s.tables[written].Table == model.AuditedRows:
+		entry.name, entry.label = s.model.Name, s.model.Name.Table
+	case written.Kind == ast.Name:
+		entry.name, entry.label = s.tables[written], s.relation([]*ast.Node{written.Last()}).Table
 	}
-	var place *ast.Node
-	if isTable {
-		place = s.rowsOf(name, written, starred)
+	return entry
+}
+
+// table swaps an item of FROM. One without an alias gets its own name as one.
+func (s *swapper) table(entry, visible *source, starred bool) *ast.Node {
+	item, written := entry.item, entry.item.Kids[0]
+	name, isTable := s.tables[written]
+	if !isTable {
+		return item
 	}
+	place := s.rowsOf(name, written, starred)
 	if place == nil {
-		return item, entry
+		return item
 	}
-	item = item.WithKid(0, place)
-	if alias != nil {
-		return item, entry
+	if item = item.WithKid(0, place); item.AliasName() != nil {
+		return item
 	}
 	if entry.alias = written.Last(); name.Table == model.AuditedRows {
-		entry.name, entry.label, entry.alias = s.model.Name, s.model.Name.Table, ast.NewQuoted(s.model.Name.Table)
+		entry.alias = ast.NewQuoted(entry.label)
 	}
 	for other := visible; other != nil; other = other.outer {
 		if other.label == entry.label && other.name != entry.name { // as in FROM a.orders JOIN b.orders
 			entry.alias = ast.NewQuoted(strings.ReplaceAll(entry.name.String(), ".", "__"))
 		}
 	}
-	return item.WithKids(slices.Insert(slices.Clip(item.Kids), 1, ast.New(ast.TableAlias, "", entry.alias))...), entry
+	return item.WithKids(slices.Insert(slices.Clip(item.Kids), 1, ast.New(ast.TableAlias, "", entry.alias))...)
 }
 
 // requalify rewrites the start of a dotted name that means a swapped table. So many last parts cannot be that start.
