@@ -56,22 +56,16 @@ func endDateVariable(m *model.Model) *ast.Node {
 }
 
 // hasTimesOfDay reports whether a query gives timestamps within the batch's days that are not midnight.
-func (l *load) hasTimesOfDay(ctx context.Context, query string) (found bool, err error) {
+func (l *load) hasTimesOfDay(ctx context.Context, query string) (bool, error) {
 	columns, err := l.Session.Describe(ctx, query)
 	if err != nil {
 		return false, err
 	}
-	typ := engine.ParseType(columns[0].Type)
-	if !typ.HasTimeOfDay() {
+	if !engine.ParseType(columns[0].Type).HasTimeOfDay() {
 		return false, nil
 	}
-	days := within(probed, widen(l.Scope.Range, dateFormat), func(t interval.Time) string { return timestampLiteral(t, typ) })
-	query = "SELECT 1 FROM (" + query + ") AS probe WHERE " + days + " AND " + probed + " <> CAST(" + probed + " AS DATE) LIMIT 1"
-	err = l.Session.Query(ctx, query, nil, func(func(...any) error) error {
-		found = true
-		return nil
-	})
-	return found, err
+	days := within(probed, widen(l.Scope.Range, dateFormat), timestampLiteral)
+	return l.hasRows(ctx, "SELECT 1 FROM ("+query+") AS probe WHERE "+days+" AND "+probed+" <> CAST("+probed+" AS DATE) LIMIT 1")
 }
 
 const probed = "weft_time"

@@ -79,6 +79,20 @@ func TestCreateMakesAnEmptyTable(t *testing.T) {
 	})
 }
 
+func TestDuckDBTypesAndPivotsSurviveLaterBatches(t *testing.T) {
+	enginetest.New(t, "duckdb").Session(t, func(s *engine.Session) {
+		b := newBench(t, s)
+		b.exec("CREATE TYPE mood AS ENUM ('a', 'it''s')", "CREATE TABLE w.raw AS SELECT 1 AS id, 'x' AS k, 2 AS v")
+		for _, kind := range []model.KindName{model.UniqueKey, model.SCDByColumn} {
+			b.model(model.Kind{Name: kind, UniqueKey: b.expressions("id"), History: validity})
+			for range 2 {
+				b.load(`SELECT *, NULL AS n, [] AS l, {'NULL': NULL} AS s, MAP {1: NULL} AS m, 'a'::mood AS e, '1'::JSON AS j FROM (PIVOT w.raw ON k USING sum(v))`)
+			}
+			b.expect("SELECT id, x, l, e FROM w.t", "1|2|[]|a")
+		}
+	})
+}
+
 func TestViews(t *testing.T) {
 	each(t, func(b *bench) {
 		b.exec("CREATE TABLE w.raw (n INT)", "INSERT INTO w.raw VALUES (1)")

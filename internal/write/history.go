@@ -97,7 +97,7 @@ func (l *load) dimension() (d dimension, err error) {
 		return d, err
 	}
 	at := func(t interval.Time) string {
-		return l.spell.Cast(timestampLiteral(t, engine.ParseType(timeType)), timeType)
+		return l.spell.Cast(timestampLiteral(t), timeType)
 	}
 	d.from, d.to = l.engine.QuoteColumn(history.ValidFrom), l.engine.QuoteColumn(history.ValidTo)
 	d.now, d.first = at(l.Scope.ExecutionTime), at(0)

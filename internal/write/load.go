@@ -3,7 +3,6 @@ package write
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/weftsql/weft/internal/engine"
@@ -44,9 +43,8 @@ func (l *load) steps(ctx context.Context) (shape, fill step, err error) {
 	}
 	// Replacing a table is the fastest way to rewrite it, where no view minds and an audit can still undo it.
 	anew := !l.Exists || l.rewritten() && l.traits.LateBinding && l.traits.TransactionalDDL && !l.Model.ReadsItself
-	fromQuery := anew && l.traits.TransactionalDDL && !l.Model.ReadsItself &&
-		slices.Contains([]model.KindName{model.Full, model.TimeRange, model.Partition, model.Unmanaged}, l.kind.Name)
-	if !fromQuery || l.kind.Name == model.TimeRange {
+	fromQuery := anew && l.startsAsItsQuery()
+	if !fromQuery || l.needsTimeType() {
 		if err := l.describe(ctx); err != nil {
 			return nil, nil, err
 		}
@@ -55,6 +53,10 @@ func (l *load) steps(ctx context.Context) (shape, fill step, err error) {
 		return nil, nil, err
 	}
 	switch {
+	case fromQuery && l.kind.Name == model.UniqueKey:
+		return l.createFilled, l.settleKeys, nil
+	case fromQuery && l.kind.Name == model.TimeRange:
+		return l.createFilled, l.checkTimeColumn, nil
 	case fromQuery:
 		return l.createFilled, nothing, nil
 	case anew:
@@ -62,6 +64,12 @@ func (l *load) steps(ctx context.Context) (shape, fill step, err error) {
 	}
 	shape, err = l.followDrift(ctx)
 	return shape, l.fill, err
+}
+
+// startsAsItsQuery reports whether one CREATE TABLE AS can make the table with its first batch.
+func (l *load) startsAsItsQuery() bool {
+	return l.traits.TransactionalDDL && !l.Model.ReadsItself && l.kind.Name != model.Seed && !l.kind.Name.KeepsHistory() &&
+		len(l.kind.WhenMatched) == 0 // whose faults are best found with the first batch
 }
 
 // rewritten reports whether every batch of the model replaces all its rows.

@@ -1,16 +1,13 @@
 package write
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/weftsql/weft/internal/engine"
 	"github.com/weftsql/weft/internal/relation"
 	"github.com/weftsql/weft/internal/render"
 	"github.com/weftsql/weft/sql/ast"
-	"github.com/weftsql/weft/sql/print"
 )
 
 // createTemporary drops first, since on some engines a temporary table outlives a rollback.
@@ -97,57 +94,4 @@ func numbered(values []string, alias string) (list string, references []string) 
 		references = append(references, fmt.Sprintf("%s.weft_key_%d", alias, i))
 	}
 	return strings.Join(items, ", "), references
-}
-
-// DuplicateKeyError is a batch with two different rows for one key.
-type DuplicateKeyError struct {
-	Model relation.Name
-	Key   string // one of the keys at fault: sku = mug
-}
-
-func (e *DuplicateKeyError) Error() string {
-	return fmt.Sprintf("duplicate key in %s: the query gives different rows for %s; "+
-		"keep one row for each key (with GROUP BY or ROW_NUMBER), or add a column to unique_key", e.Model, e.Key)
-}
-
-// stageUnique stages the batch with one row for each key. Rows that are the same throughout count once.
-func (l *load) stageUnique(ctx context.Context, k key) (string, error) {
-	stage, statements := l.stage("weft_batch", l.rows())
-	if err := l.Session.Script(ctx, statements...); err != nil {
-		return "", err
-	}
-	if repeated, err := l.repeatedKey(ctx, stage, k); err != nil || repeated == "" {
-		return stage, err
-	}
-	whole := join(l.stored(), ", ", func(column relation.Column) string {
-		return l.spell.Exact(l.engine.QuoteColumn(column.Name), engine.ParseType(column.Type))
-	})
-	distinct, statements := l.stage("weft_distinct",
-		"(SELECT source.*, ROW_NUMBER() OVER (PARTITION BY "+whole+") AS weft_copy FROM "+stage+" AS source) AS batch WHERE weft_copy = 1")
-	if err := l.Session.Script(ctx, append(statements, l.spell.DropTemporary(stage))...); err != nil {
-		return "", err
-	}
-	repeated, err := l.repeatedKey(ctx, distinct, k)
-	if repeated != "" {
-		err = &DuplicateKeyError{Model: l.Model.Name, Key: repeated}
-	}
-	return distinct, err
-}
-
-// repeatedKey describes a key that several rows of a table have, or gives "".
-func (l *load) repeatedKey(ctx context.Context, table string, k key) (string, error) {
-	list, references := numbered(k.source, "batch")
-	keys := strings.Join(references, ", ")
-	rows, err := l.Session.Fetch(ctx, "SELECT "+keys+" FROM (SELECT "+list+" FROM "+table+" AS source) AS batch GROUP BY "+keys+" HAVING COUNT(*) > 1 LIMIT 1", 0)
-	if err != nil || len(rows.Cells) == 0 {
-		return "", err
-	}
-	parts := make([]string, len(k.source))
-	for i, cell := range rows.Cells[0] {
-		parts[i] = print.SQL(l.kind.UniqueKey[i], l.Model.Dialect) + " = NULL"
-		if cell != nil {
-			parts[i] = strings.TrimSuffix(parts[i], "NULL") + *cell
-		}
-	}
-	return strings.Join(parts, ", "), nil
 }

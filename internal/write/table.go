@@ -90,8 +90,11 @@ func (t *Table) Load(ctx context.Context, batch Batch, finish func() error) (err
 		}
 		return finish()
 	})
-	t.Exists = t.Exists || err == nil
-	return err
+	if err != nil {
+		return l.explain(ctx, err)
+	}
+	t.Exists = true
+	return nil
 }
 
 // Audited is SQL for what @this_model means in the audits of a range: the table's quoted name or, for a model that

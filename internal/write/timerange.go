@@ -3,25 +3,88 @@ package write
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/weftsql/weft/internal/engine"
 	"github.com/weftsql/weft/internal/interval"
+	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/sql/ast"
+	"github.com/weftsql/weft/sql/parse"
+	"github.com/weftsql/weft/sql/print"
 )
 
-// replaceRange deletes first, so that a model that reads itself does not see the rows that it replaces.
+// replaceRange exchanges the stored rows of the range for those that the query gives in it.
 func (l *load) replaceRange(ctx context.Context) error {
 	filter, err := l.timeFilter(l.stored(), l.Scope.Range)
 	if err != nil {
 		return err
+	}
+	if l.Model.ReadsItself {
+		if err := l.hideLaterRows(); err != nil {
+			return err
+		}
 	}
 	var statements []string
 	if !l.empty {
 		statements = append(statements, "DELETE FROM "+l.target+" WHERE "+filter)
 	}
 	return l.Session.Script(ctx, append(statements, l.insert(l.target, l.rows()+" WHERE "+filter))...)
+}
+
+// hideLaterRows lets the query read only those of its own rows that are before the range. Loading days again then
+// gives what loading them for the first time did.
+func (l *load) hideLaterRows() error {
+	later, err := l.timeFilter(l.stored(), interval.Range{Start: l.Scope.Range.Start, End: interval.Forever})
+	if err != nil {
+		return err
+	}
+	options := parse.Options{Dialect: l.traits.Dialect}
+	earlier, err := parse.Query("SELECT * FROM "+l.target+" WHERE NOT ("+later+")", options)
+	if err != nil {
+		return err
+	}
+	query, err := parse.Query(l.Query, options)
+	if err != nil {
+		return err
+	}
+	l.Query = print.SQL(ast.Rewrite(query, func(n *ast.Node) *ast.Node {
+		if !n.Is(ast.Table) || !n.Kids[0].Is(ast.Name) ||
+			l.engine.Fold(l.Model.Target.Relation(n.Kids[0].Kids, l.traits.Dialect)) != l.engine.Fold(l.Name) {
+			return n
+		}
+		source := ast.New(ast.Subquery, "", earlier)
+		if n.AliasName() == nil {
+			return n.WithKids(slices.Concat(ast.NewTable(source, n.Kids[0].Last()).Kids, n.Kids[1:])...)
+		}
+		return n.WithKid(0, source)
+	}), l.traits.Dialect)
+	return nil
+}
+
+// needsTimeType is false where the filter is the same for dates, timestamps and text: whole days, as ISO strings.
+func (l *load) needsTimeType() bool {
+	return l.kind.Name == model.TimeRange && (l.kind.TimeFormat != "" || l.Scope.Range != widen(l.Scope.Range, dateFormat))
+}
+
+// checkTimeColumn refuses a new table whose time column has a type that the filter was not meant for.
+func (l *load) checkTimeColumn(ctx context.Context) error {
+	if err := l.readColumns(ctx); err != nil {
+		return err
+	}
+	_, err := l.timeFilter(l.columns, l.Scope.Range)
+	return err
+}
+
+// explain looks for the cause of a failed batch in a time column whose type was not asked for beforehand.
+func (l *load) explain(ctx context.Context, failure error) error {
+	if l.kind.Name != model.TimeRange || l.given != nil || l.engine.Transient(failure) || l.describe(ctx) != nil {
+		return failure
+	}
+	_, unfit := l.timeFilter(l.given, l.Scope.Range)
+	return cmp.Or(unfit, failure)
 }
 
 const dateFormat, timestampFormat = "%Y-%m-%d", "%Y-%m-%d %H:%M:%S"
@@ -36,7 +99,7 @@ func (l *load) timeFilter(columns []relation.Column, r interval.Range) (string, 
 	name := l.engine.QuoteColumn(l.kind.TimeColumn)
 	switch typ := engine.ParseType(column.Type); {
 	case typ.HasTimeOfDay():
-		return within(name, r, func(t interval.Time) string { return timestampLiteral(t, typ) }), nil
+		return within(name, r, timestampLiteral), nil
 	case typ.Family == engine.Date:
 		return within(name, widen(r, dateFormat), dateLiteral), nil
 	case column.Type == "" && l.kind.TimeFormat == "" && r != widen(r, dateFormat): // a rehearsal
@@ -69,7 +132,7 @@ func (l *load) formattedFilter(name string, family engine.Family, format string,
 	if err != nil {
 		return "", l.Model.Errorf(l.Model.NameSpan, "the format of the time_column %s: %v", l.kind.TimeColumn, err)
 	}
-	return within(parsed, r, func(t interval.Time) string { return timestampLiteral(t, engine.Type{}) }), nil
+	return within(parsed, r, timestampLiteral), nil
 }
 
 func within(value string, r interval.Range, write func(interval.Time) string) string {
@@ -82,10 +145,7 @@ func within(value string, r interval.Range, write func(interval.Time) string) st
 
 func dateLiteral(t interval.Time) string { return "DATE '" + interval.Strftime(t, dateFormat) + "'" }
 
-func timestampLiteral(t interval.Time, as engine.Type) string {
-	text := t.Std().Format("2006-01-02 15:04:05.999999")
-	if as.Family == engine.ZonedTimestamp {
-		return "TIMESTAMP WITH TIME ZONE '" + text + "+00'"
-	}
-	return "TIMESTAMP '" + text + "'"
+// timestampLiteral also suits a column with a time zone, as connections are in UTC.
+func timestampLiteral(t interval.Time) string {
+	return "TIMESTAMP '" + t.Std().Format("2006-01-02 15:04:05.999999") + "'"
 }

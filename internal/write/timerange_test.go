@@ -83,7 +83,7 @@ func TestUnfitTimeColumnsAreRefused(t *testing.T) {
 	})
 }
 
-func TestTimeRangeThatReadsItselfDoesNotSeeWhatItReplaces(t *testing.T) {
+func TestTimeRangeThatReadsItselfSeesOnlyEarlierRows(t *testing.T) {
 	each(t, func(b *bench) {
 		b.model(model.Kind{Name: model.TimeRange, TimeColumn: "d"})
 		b.m.ReadsItself, b.m.Declared = true, []relation.Column{{Name: "d", Type: "DATE"}, {Name: "n", Type: "INT"}}
@@ -93,6 +93,9 @@ func TestTimeRangeThatReadsItselfDoesNotSeeWhatItReplaces(t *testing.T) {
 			b.load("SELECT DATE '2024-01-02' AS d, COUNT(*) AS n FROM w.t")
 			b.expect("SELECT n FROM w.t ORDER BY d", "0", "1")
 		}
+		b.during("2024-01-01", "2024-01-02")
+		b.load("SELECT DATE '2024-01-01' AS d, COUNT(t.n) + (SELECT COUNT(*) FROM w.t AS again) AS n FROM w.t")
+		b.expect("SELECT n FROM w.t ORDER BY d", "0", "1")
 	})
 }
 

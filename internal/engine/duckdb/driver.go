@@ -80,13 +80,20 @@ func (duckDB) Describe(ctx context.Context, s *engine.Session, query string) (co
 		var column relation.Column
 		var unused any
 		err := scan(&column.Name, &column.Type, &unused, &unused, &unused, &unused)
-		if column.Type == `"NULL"` {
-			column.Type = "INTEGER" // as a table would store it
-		}
+		column.Type = storedType(column.Type)
 		columns = append(columns, column)
 		return err
 	})
 	return columns, err
+}
+
+// storedType gives INTEGER for the type of a bare NULL, also within lists and structs, as a table would store it.
+func storedType(described string) string {
+	if !strings.Contains(described, `"NULL"`) {
+		return described
+	}
+	// Before a space it is the name of a field.
+	return strings.NewReplacer(`"NULL" `, `"NULL" `, `"NULL"`, "INTEGER").Replace(described)
 }
 
 // Fetch has DuckDB cast a query's values, since the client library would give them in Go's forms.

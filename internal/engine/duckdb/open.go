@@ -98,8 +98,9 @@ var startOptions = []string{
 }
 
 func (s *setup) address() string {
-	// With the usual blocks of 256 kB, a thousand tiny tables would take ten times the space.
-	options := url.Values{"default_block_size": {"16384"}}
+	// These shape only new files. With the usual blocks of 256 kB, tiny tables would take ten times the space. The
+	// usual format, that of DuckDB 0.10, has statistics so large that they double the time to open a file.
+	options := url.Values{"default_block_size": {"16384"}, "storage_compatibility_version": {"v1.2.0"}}
 	for _, name := range startOptions {
 		if value, ok := s.options[name]; ok {
 			options.Set(name, fmt.Sprint(value))

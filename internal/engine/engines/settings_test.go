@@ -83,6 +83,19 @@ func TestDuckDBSettings(t *testing.T) {
 	})
 }
 
+func TestDuckDBLeavesTheFormatOfAnExistingFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const format = "SELECT tags['storage_version'], block_size FROM duckdb_databases() JOIN pragma_database_size() USING (database_name)"
+	with(t, "{type: duckdb, database: new.db}", func(s *engine.Session) {
+		expect(t, s, format, "v1.2.0+|16384")
+		exec(t, s, "ATTACH 'old.db' (STORAGE_VERSION 'v1.0.0', BLOCK_SIZE 262144)", "DETACH old")
+	})
+	with(t, "{type: duckdb, database: old.db}", func(s *engine.Session) {
+		exec(t, s, "CREATE TABLE t AS SELECT 1 AS n", "CHECKPOINT")
+		expect(t, s, format, "v1.0.0+|262144")
+	})
+}
+
 func TestErrorsShowNoSecret(t *testing.T) {
 	const secret = "wrong-but-secret"
 	fails := func(t *testing.T, yaml, want string) {
