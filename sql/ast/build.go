@@ -128,9 +128,33 @@ func (n *Node) WithClause(clause *Node) *Node {
 		switch {
 		case kid.Kind == clause.Kind && kid.Kind != Clause:
 			return n.WithKid(i, clause)
-		case clause.Kind == With, kid.IsClause() && kid.Kind > clause.Kind && at == i+1:
+		case clause.Kind == With && (i > 0 || n.Kind != Subquery), kid.IsClause() && kid.rank() > clause.rank() && at == i+1:
 			at = i
 		}
 	}
 	return n.WithKids(slices.Insert(slices.Clone(n.Kids), at, clause)...)
+}
+
+// rank gives the kind of the clauses that a clause is written after, or among.
+func (n *Node) rank() Kind {
+	switch n.Kind {
+	case MacroClause:
+		return n.Last().Kind
+	case Clause:
+		switch n.Text {
+		case "EXCLUDE":
+			return Projections
+		case "PREWHERE":
+			return From
+		case "START WITH", "CONNECT BY":
+			return Where
+		case "WITH TOTALS":
+			return GroupBy
+		case "USING SAMPLE":
+			return Qualify
+		case "CLUSTER", "DISTRIBUTE", "SORT BY", "INTERPOLATE", "LIMIT BY", "WITH ROLLUP":
+			return OrderBy
+		}
+	}
+	return n.Kind
 }

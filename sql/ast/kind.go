@@ -105,7 +105,7 @@ const (
 	Into        // Text: "", TEMP, ...; Name
 	From        // Table, then any of Join, ArrayJoin and MacroClause
 	Where       // condition
-	GroupBy     // expr* Modifier?: GROUP BY ALL has a Keyword; ROLLUP, CUBE and GROUPING SETS are Grouping; the Modifier is WITH ROLLUP, ...
+	GroupBy     // Modifier? expr* Modifier*: DISTINCT before, WITH ROLLUP after. GROUP BY ALL has a Keyword; ROLLUP (a) is a Grouping
 	Having      // condition
 	Windows     // WindowDef+
 	Qualify     // condition

@@ -1,8 +1,6 @@
 package parse
 
 import (
-	"slices"
-
 	"github.com/weftsql/weft/sql/ast"
 )
 
@@ -84,7 +82,7 @@ func (p *parser) alloc(kind ast.Kind, text string, start int32) *ast.Node {
 	}
 	n := &p.nodes[0]
 	p.nodes = p.nodes[1:]
-	n.Kind, n.Text, n.Span = kind, text, ast.Span{Start: start, End: max(start, p.lastEnd())}
+	n.Kind, n.Text, n.Span = kind, text, ast.Span{Start: start, End: max(start, p.contentEnd())}
 	return n
 }
 
@@ -97,9 +95,12 @@ func (p *parser) lastEnd() int32 {
 	return p.Tokens[p.pos-1].End
 }
 
-// extend adds children to a finished node, which no one else has seen yet.
-func (p *parser) extend(n *ast.Node, kids ...*ast.Node) {
-	n.Kids, n.Span.End = slices.Concat(n.Kids, kids), p.lastEnd()
+// contentEnd is lastEnd before any trailing comma.
+func (p *parser) contentEnd() int32 {
+	if p.pos > 1 && p.Tokens[p.pos-1].Upper == "," {
+		return p.Tokens[p.pos-2].End
+	}
+	return p.lastEnd()
 }
 
 func flagged(n *ast.Node, flags ast.Flags) *ast.Node {

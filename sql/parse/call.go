@@ -28,24 +28,19 @@ type callSite struct {
 }
 
 func (p *parser) call(isSource bool) *ast.Node {
-	outer := p.enter()
 	c := callSite{frame: p.begin(), name: p.tok.Upper, isSource: isSource}
 	name := p.next()
 	if c.Function = p.Functions()[c.name]; name.Kind == token.Quoted {
 		c.flags = ast.Quoted
 	}
 	p.arguments(&c, name.Roles&dialect.StartsRule != 0)
-	var n *ast.Node
-	if p.at("(") && p.Has(dialect.ParametricCalls) {
-		f := p.beginWith(flagged(p.finish(c.frame, ast.Call, name.Value), c.flags))
-		c = callSite{frame: p.begin()}
-		p.arguments(&c, false)
-		n = p.finishWith(f, ast.Parametric, "", p.finishCall(&c, ""))
-	} else {
-		n = p.finishCall(&c, name.Value)
+	if !p.at("(") || !p.Has(dialect.ParametricCalls) || isSource {
+		return p.finishCall(&c, name.Value)
 	}
-	p.leave(outer)
-	return n
+	f := p.beginWith(flagged(p.finish(c.frame, ast.Call, name.Value), c.flags))
+	c = callSite{frame: p.begin()}
+	p.arguments(&c, false)
+	return p.finishWith(f, ast.Parametric, "", p.finishCall(&c, ""))
 }
 
 // arguments reads all that is in the parentheses of a call.
@@ -112,6 +107,7 @@ func (p *parser) argument(c *callSite, i int) *ast.Node {
 	}
 	n := p.argumentValue(c)
 	switch {
+	case n.IsQuery() && n.Kind != ast.Subquery:
 	case p.at("AS"):
 		return p.aliased(n)
 	case p.at(":"):
@@ -272,7 +268,7 @@ func (p *parser) atLambda() bool {
 	switch next := p.peek(1); {
 	case p.at("("):
 		return p.token(int(p.tok.Closer)+1).Upper == "->" && (next.Upper == ")" || isName(next) && p.peek(2).Infix == dialect.None && p.peek(2).Upper != "(")
-	case p.at("LAMBDA") && isName(next):
+	case p.at("LAMBDA") && isName(next) && p.Has(dialect.MethodCalls):
 		return p.peek(2).Upper == ":" || p.peek(2).Upper == ","
 	default:
 		return isName(p.tok) && (next.Upper == "->" || next.Kind == token.Word && next.Roles == 0 && p.peek(2).Upper == "->")
@@ -283,7 +279,7 @@ func (p *parser) lambda(body func(*parser) *ast.Node) *ast.Node {
 	f, style, arrow := p.begin(), "", "->"
 	params := p.begin()
 	switch {
-	case p.at("LAMBDA") && p.peek(1).Upper != "->":
+	case p.at("LAMBDA") && isName(p.peek(1)) && p.Has(dialect.MethodCalls):
 		style, arrow = p.next().Upper, ":"
 		p.commas((*parser).ident)
 	case p.at("("):

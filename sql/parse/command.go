@@ -105,7 +105,7 @@ func (p *parser) commandPart(c *commandState) *ast.Node {
 			if name := p.attempt(p.tableName); name != nil {
 				return name
 			}
-		case t.Kind == token.Macro, t.Kind == token.MacroIdent, t.Kind == token.Quoted && p.templates && strings.Contains(t.Value, "@{"):
+		case t.Kind == token.Macro, t.Kind == token.MacroIdent, t.Kind == token.Quoted && p.quotedKind(t.Value) == ast.MacroIdent:
 			return p.ident()
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/weftsql/weft/sql/ast"
+	"github.com/weftsql/weft/sql/dialect"
 	"github.com/weftsql/weft/sql/token"
 )
 
@@ -35,6 +36,9 @@ func (p *parser) attachComments(tree *ast.Node) {
 		if !a.gaps[p.Tokens[comment.Next].Start] {
 			list := p.placeFor(comment, &a, tree)
 			text := strings.ReplaceAll(p.text[comment.Start:comment.End], "\r\n", "\n")
+			if p.Has(dialect.Hints) && strings.HasPrefix(text, "/*+") {
+				text = "/* " + text[2:] // or it would become a hint if it were moved next to a SELECT
+			}
 			*list = append(*list, strings.TrimRight(text, " \t"))
 		}
 	}
@@ -114,37 +118,46 @@ func (a *anchors) collect(n *ast.Node, parent *anchor, isAnchor, open bool) {
 		}
 		a.innermost[n.Span.End] = n
 	}
+	allOwnLines := listsLines(n, isAnchor)
 	for i, kid := range n.Kids {
 		kidIsOpen := open && (n.Kind != ast.Command || i == len(n.Kids)-1) && (n.Kind != ast.Projections || n.Span.End > 0)
 		if (n.Kind == ast.From || n.Kind == ast.Joined) && i == 0 && kidIsOpen { // it ends a line, but starts none
 			a.innermost[kid.Span.End] = kid
 		}
-		a.collect(kid, parent, ownsLine(n, kid, isAnchor), kidIsOpen)
+		a.collect(kid, parent, allOwnLines || ownsLine(n, kid), kidIsOpen)
 		if n.Kind == ast.Projections && kidIsOpen { // the comment after a projection describes all of it
 			a.innermost[kid.Span.End] = kid
 		}
 	}
 }
 
-func ownsLine(parent, kid *ast.Node, parentOwnsLine bool) bool {
-	switch parent.Kind {
+// listsLines reports whether each child of a node has lines of its own when the node is broken.
+func listsLines(n *ast.Node, ownsLine bool) bool {
+	switch n.Kind {
 	case ast.Script, ast.OnVirtualUpdate, ast.Header, ast.Props, ast.Projections, ast.With, ast.Where, ast.Having,
 		ast.Qualify, ast.On, ast.Paren, ast.Tuple, ast.Array, ast.Struct, ast.MacroCall:
 		return true
-	case ast.Select, ast.SetOp, ast.Subquery, ast.Values:
-		return kid.IsQuery() || kid.Kind == ast.Tuple || kid.Kind >= ast.Into && kid.IsClause()
 	case ast.GroupBy, ast.OrderBy:
-		return parentOwnsLine && kid.Kind != ast.Modifier && parent.Child(ast.Modifier) == nil
+		return ownsLine && n.Child(ast.Modifier) == nil
+	case ast.Call:
+		return len(n.Args()) == len(n.Kids) && n.Flags == 0 && n.Child(ast.KeywordArg) == nil
+	case ast.Binary:
+		return ownsLine && (n.Text == "AND" || n.Text == "OR")
+	}
+	return false
+}
+
+// ownsLine decides for the children of the nodes that give lines only to some.
+func ownsLine(parent, kid *ast.Node) bool {
+	switch parent.Kind {
+	case ast.Select, ast.SetOp, ast.Subquery, ast.Values:
+		return kid.IsQuery() || kid.Kind == ast.Tuple || kid.Kind >= ast.Into && kid.IsClause() && !isTop(parent, kid)
 	case ast.From, ast.Joined:
 		return kid.Kind != ast.Table
 	case ast.Join:
 		return kid.Kind == ast.On
 	case ast.Case:
 		return kid.Kind == ast.When || kid.Kind == ast.Else
-	case ast.Call:
-		return len(parent.Args()) == len(parent.Kids) && parent.Flags == 0 && parent.Child(ast.KeywordArg) == nil
-	case ast.Binary:
-		return parentOwnsLine && (parent.Text == "AND" || parent.Text == "OR")
 	}
 	return false
 }

@@ -69,7 +69,7 @@ func (p *parser) tableOperator() func(*parser, *ast.Node) *ast.Node {
 
 func (p *parser) tableAlias() *ast.Node {
 	f := p.begin()
-	if p.accept("AS"); p.at("(") {
+	if p.accept("AS"); p.at("(") && p.peek(1).Upper != ")" && !p.atRule(dialect.TableSuffix) {
 		p.push(p.empty())
 	} else if p.tok.Kind == token.Macro {
 		p.push(p.ident())
@@ -139,7 +139,9 @@ func (p *parser) parenthesizedSource() *ast.Node {
 	f := p.begin()
 	p.next()
 	p.push(p.table())
-	p.joins(true)
+	if p.joins(true); p.Tokens[p.pos-1].Upper == "," {
+		p.expected("a table")
+	}
 	p.expect(")")
 	return p.finish(f, ast.Joined, "")
 }

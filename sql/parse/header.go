@@ -27,7 +27,7 @@ func (p *parser) property() *ast.Node {
 	if p.tok.Kind == token.Macro {
 		return p.macro()
 	}
-	if p.tok.Kind != token.Word && p.tok.Kind != token.Quoted {
+	if p.tok.Kind != token.Word {
 		p.expected("the name of a property")
 	}
 	outer, f, name := p.enter(), p.begin(), strings.ToLower(p.next().Value)

@@ -13,8 +13,8 @@ func (p *parser) atInterval() bool {
 	switch next := p.peek(1); {
 	case next.Upper == "(":
 		after := p.token(int(next.Closer) + 1)
-		return dialect.IsDatePart(after.Upper) || after.Kind == token.Macro || after.Kind == token.MacroIdent ||
-			after.Infix >= dialect.Add && p.Has(dialect.IntervalExprs) && p.peek(3).Upper != ","
+		return !p.Has(dialect.IntervalExprs) || dialect.IsDatePart(after.Upper) || after.Kind == token.Macro || after.Kind == token.MacroIdent ||
+			after.Infix >= dialect.Add && p.peek(3).Upper != ","
 	case next.Upper == "-", next.Upper == "+":
 		return p.Has(dialect.IntervalExprs)
 	case next.Kind == token.Word, next.Kind == token.Quoted:
@@ -48,14 +48,13 @@ func (p *parser) atIntervalPart() bool {
 // intervalPart pushes an amount and its unit, and reports whether there was a unit.
 func (p *parser) intervalPart() bool {
 	isText := isString(p.tok)
-	if isText || !p.Has(dialect.IntervalExprs) {
-		amount := p.primary()
-		if amount.Kind == ast.Column || amount.Kind == ast.Call || amount.Kind == ast.Cast {
-			amount = p.wrap(ast.Paren, "", amount) // without which the engine would refuse it
-		}
-		p.push(amount)
-	} else {
+	switch {
+	case !isText && p.Has(dialect.IntervalExprs):
 		p.push(p.above(dialect.Escape))
+	case isText, p.at("("), p.tok.Kind == token.Number, p.tok.Kind == token.Macro && p.peek(1).Upper != ".":
+		p.push(p.primary())
+	default:
+		p.push(p.wrap(ast.Paren, "", p.primary())) // without which the engine would refuse it
 	}
 	switch {
 	case dialect.IsUnit(p.tok.Upper), !isText && dialect.IsDatePart(p.tok.Upper):

@@ -26,10 +26,7 @@ func (p *parser) ident() *ast.Node {
 	case token.Word:
 		return p.leaf(ast.Ident, t.Value)
 	case token.Quoted:
-		if p.templates && strings.Contains(t.Value, "@{") {
-			return flagged(p.leaf(ast.MacroIdent, t.Value), ast.Quoted)
-		}
-		return flagged(p.leaf(ast.Ident, t.Value), ast.Quoted)
+		return p.quotedIdent()
 	case token.MacroIdent:
 		return p.leaf(ast.MacroIdent, t.Value)
 	case token.Macro:
@@ -44,11 +41,23 @@ func (p *parser) ident() *ast.Node {
 	return nil
 }
 
+func (p *parser) quotedIdent() *ast.Node {
+	text := p.tok.Value
+	return flagged(p.leaf(p.quotedKind(text), text), ast.Quoted)
+}
+
+func (p *parser) quotedKind(text string) ast.Kind {
+	if p.templates && strings.Contains(text, "@{") {
+		return ast.MacroIdent
+	}
+	return ast.Ident
+}
+
 // aliasIdent reads the name after AS, which several engines let be a string.
 func (p *parser) aliasIdent() *ast.Node {
 	switch {
 	case p.tok.Kind == token.String:
-		return flagged(p.leaf(ast.Ident, p.tok.Value), ast.Quoted)
+		return p.quotedIdent()
 	case p.atMacroCall() && p.peek(1).Start == p.tok.End:
 		return p.macro()
 	case p.at("FROM") && isName(p.peek(1)) && p.peek(1).Roles&dialect.NoAlias == 0:
@@ -138,9 +147,7 @@ func (p *parser) pathPart() {
 		if i > 0 {
 			piece.Flags |= ast.Joint
 		}
-		if piece.Kind = ast.Ident; p.templates && strings.Contains(text, "@{") {
-			piece.Kind = ast.MacroIdent
-		}
+		piece.Kind = p.quotedKind(text)
 		p.push(piece)
 	}
 }

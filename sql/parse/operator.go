@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"strings"
+
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialect"
 	"github.com/weftsql/weft/sql/token"
@@ -14,6 +16,9 @@ func (p *parser) above(floor dialect.Precedence) *ast.Node {
 	left, last := p.prefixed(), dialect.None
 	for p.tok.Infix > floor {
 		precedence := p.tok.Infix
+		if left.Kind == ast.Binary && precedence > p.RightSide(left.Text, last) {
+			break // its right side, such as ANY (a), can take no such operator
+		}
 		joined := p.infix(left, precedence)
 		if joined == nil {
 			break
@@ -65,6 +70,9 @@ func startsWordOperand(t *token.Token) bool {
 
 // infix reads an operator and what follows it. It gives nil, with nothing consumed, if the token is not one after all.
 func (p *parser) infix(left *ast.Node, precedence dialect.Precedence) *ast.Node {
+	if p.closedAngles > 0 {
+		p.unexpected()
+	}
 	if precedence == dialect.Access {
 		return p.access(left)
 	}
@@ -229,6 +237,8 @@ func (p *parser) access(left *ast.Node) *ast.Node {
 		f := p.beginWith(left)
 		p.enclosed("[", "]", (*parser).subscript)
 		return p.finish(f, ast.Index, "")
+	case p.at(".") && (left.Kind == ast.Number || left.Kind == ast.Interval):
+		return nil
 	case p.accept("."):
 		return p.field(left)
 	case p.at(":"):
@@ -251,7 +261,7 @@ func (p *parser) field(left *ast.Node) *ast.Node {
 	switch {
 	case p.at("*"):
 		p.push(p.star(p.begin()))
-	case p.tok.Kind == token.Number:
+	case p.tok.Kind == token.Number && strings.Trim(p.tok.Value, "0123456789") == "":
 		p.push(p.leaf(ast.Number, p.tok.Value))
 	case p.at("^"), p.at(":"): // the sub-objects and typed sub-columns of JSON
 		from := p.pos
@@ -259,7 +269,7 @@ func (p *parser) field(left *ast.Node) *ast.Node {
 		p.ident()
 		p.push(p.verbatim(ast.Keyword, from))
 	default:
-		p.push(p.aliasIdent())
+		p.push(p.ident())
 	}
 	return p.finish(f, ast.Field, "")
 }

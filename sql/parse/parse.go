@@ -18,7 +18,7 @@ type Error = token.Error
 
 // The limits beyond which a text is refused, so that no code that walks a tree can run out of stack.
 const (
-	MaxDepth = 1000    // of parentheses, calls and queries within each other
+	MaxDepth = 1000    // of expressions, queries and tables within each other
 	MaxChain = 100_000 // of operators, or of queries, in one chain such as a OR b OR c
 )
 

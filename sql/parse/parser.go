@@ -24,7 +24,7 @@ type parser struct {
 	kids  []*ast.Node // likewise
 
 	depth, height int
-	halfClosed    bool // the first half of >> has closed a type
+	closedAngles  int  // how many of the signs of >> have closed types
 	probing       bool // rules are only tried, up to their first hole
 }
 
@@ -76,7 +76,7 @@ func (p *parser) attempt(read func() *ast.Node) (n *ast.Node) {
 		}
 		if n == nil {
 			p.seek(pos)
-			p.stack, p.depth, p.halfClosed = p.stack[:mark], depth, false
+			p.stack, p.depth, p.closedAngles = p.stack[:mark], depth, 0
 		}
 	}()
 	return read()

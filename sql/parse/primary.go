@@ -152,7 +152,8 @@ func (p *parser) collection(next *token.Token) *ast.Node {
 		p.next()
 		p.enclosed("{", "}", (*parser).mapEntry)
 		return p.finish(f, ast.Map, "")
-	case next.Upper != "<" || !p.Has(dialect.AngleTypes) || p.peek(2).Kind != token.Word && p.peek(2).Kind != token.Quoted:
+	case !p.Has(dialect.AngleTypes), p.at("MAP"), p.at("RANGE") && p.peek(3).Upper != ">",
+		next.Upper != "<" && (next.Upper != "<>" || !p.at("STRUCT")):
 		return nil
 	}
 	p.push(p.dataType())

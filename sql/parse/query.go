@@ -79,7 +79,8 @@ func (p *parser) query() *ast.Node {
 		n = p.withCTEs(n, with)
 	}
 	if functions != nil {
-		p.extend(n, functions)
+		n = p.asQuery(n)
+		p.addToQuery(n, functions)
 		n.Span.Start = functions.Span.Start
 	}
 	if p.at("|>") {
@@ -112,23 +113,27 @@ func (p *parser) withTail(n *ast.Node) *ast.Node {
 	if p.clauses(f, ast.OrderBy, ast.Offset); len(p.pushed(f)) == 0 {
 		return n
 	}
-	if !n.IsQuery() {
-		n = p.wrap(ast.Subquery, "", n)
-	}
+	n = p.asQuery(n)
 	for _, clause := range p.pushed(f) {
-		if clause.Kind != ast.Clause && clause.Kind != ast.MacroClause && n.Child(clause.Kind) != nil {
-			p.misplaced(clause)
-		}
+		p.addToQuery(n, clause)
 	}
-	p.extend(n, p.pushed(f)...)
-	p.stack = p.stack[:f.mark]
+	if p.Limit == dialect.Top && n.Kind != ast.Select && n.Child(ast.Limit) != nil && n.Child(ast.Offset) == nil {
+		p.misplaced(n.Child(ast.Limit))
+	}
+	p.stack, n.Span.End = p.stack[:f.mark], p.contentEnd()
 	return n
 }
 
-func (p *parser) withCTEs(n, with *ast.Node) *ast.Node {
-	if !n.IsQuery() {
-		n = p.wrap(ast.Subquery, "", n)
+// asQuery puts a macro in parentheses, so that it can have clauses.
+func (p *parser) asQuery(n *ast.Node) *ast.Node {
+	if n.IsQuery() {
+		return n
 	}
+	return p.wrap(ast.Subquery, "", n)
+}
+
+func (p *parser) withCTEs(n, with *ast.Node) *ast.Node {
+	n = p.asQuery(n)
 	at := 0
 	if n.Kind == ast.Subquery {
 		at = 1
@@ -194,7 +199,11 @@ func (p *parser) setOperations(level int, first bool) *ast.Node {
 func (p *parser) queryOperand(first bool) *ast.Node {
 	switch {
 	case p.at("SELECT"), p.at("FROM") && p.Has(dialect.FromFirst):
-		return p.selectCore()
+		n := p.selectCore()
+		if (!first || p.setOperatorAt(p.pos) > 0) && p.Limit != dialect.Top && !p.Has(dialect.LocalOrder) && n.Child(ast.Limit) != nil {
+			return p.wrap(ast.Subquery, "", n) // its TOP will be printed as a LIMIT, which must stay its own
+		}
+		return n
 	case p.at("("):
 		return p.subquery()
 	case p.at("VALUES"):
@@ -204,7 +213,7 @@ func (p *parser) queryOperand(first bool) *ast.Node {
 		}
 		table := p.beginWith(p.wrap(ast.Subquery, "", values))
 		return p.selectAll(p.finishWith(table, ast.Table, "", p.tableAlias()))
-	case p.at("TABLE"):
+	case p.at("TABLE") && isName(p.peek(1)):
 		f := p.begin()
 		p.next()
 		return p.selectAll(p.finishWith(f, ast.Table, "", p.tableName()))
@@ -242,19 +251,16 @@ func (p *parser) values() *ast.Node {
 }
 
 func (p *parser) valuesRow() *ast.Node {
-	if p.Has(dialect.ValuesRows) {
-		p.accept("ROW")
-	}
+	f := p.begin()
 	switch {
 	case p.atMacroCall():
 		return p.macro()
-	case p.at("(") && p.token(int(p.tok.Closer)+1).Infix == dialect.None:
-		return p.tupleOf((*parser).element)
-	case p.atWords("ROW", "("):
-		p.next()
-		return p.tupleOf((*parser).element)
+	case p.at("(") && p.token(int(p.tok.Closer)+1).Infix == dialect.None, p.peek(1).Upper == "(" && p.accept("ROW"):
+		p.enclosed("(", ")", (*parser).element)
+	default:
+		p.push(p.expr())
 	}
-	return p.wrap(ast.Tuple, "", p.expr())
+	return p.finish(f, ast.Tuple, "")
 }
 
 func (p *parser) with() *ast.Node {

@@ -17,15 +17,14 @@ const (
 
 // atRule reports whether a rule of the place fits at the token, up to its first hole.
 func (p *parser) atRule(place dialect.Place) bool {
-	return (p.tok.Roles&dialect.StartsRule != 0 || p.tok.Upper == "(") && p.ruleAt(place, p.pos)
+	return (p.tok.Roles&dialect.StartsRule != 0 || p.tok.Upper == "(") && p.probe(place)
 }
 
-func (p *parser) ruleAt(place dialect.Place, i int) bool {
-	pos, mark := p.pos, len(p.stack)
-	p.seek(i)
+func (p *parser) probe(place dialect.Place) bool {
+	pos, mark, probing := p.pos, len(p.stack), p.probing
 	p.probing = true
 	found := p.rule(place) != nil
-	p.probing, p.stack = false, p.stack[:mark]
+	p.probing, p.stack = probing, p.stack[:mark]
 	p.seek(pos)
 	return found
 }
@@ -229,13 +228,14 @@ func (p *parser) holeReader(name string) (starts bool, read func(*parser) *ast.N
 	case "<string>":
 		return isString(t), (*parser).stringLiteral
 	case "<ident>":
-		return isName(t) && (t.Roles&dialect.NoAlias == 0 || p.Tokens[p.pos-1].Upper == "AS") && !p.atMacroCall(), (*parser).ident
+		return isName(t) && (t.Roles&dialect.NoAlias == 0 || p.Tokens[p.pos-1].Upper == "AS") && !p.atMacroCall() &&
+			!p.atRule(dialect.CallSuffix), (*parser).ident
 	case "<name>":
 		return isName(t), (*parser).name
 	case "<table>":
 		return isName(t) && t.Roles&dialect.NoAlias == 0, func(p *parser) *ast.Node { return p.wrap(ast.Table, "", p.source()) }
 	case "<type>":
-		return isName(t), (*parser).dataType
+		return isName(t) && t.Roles&dialect.NoAlias == 0 && !p.atRule(dialect.CallSuffix), (*parser).dataType
 	case "<defs>":
 		return isIdent(t), list((*parser).columnDef)
 	case "<query>":

@@ -26,10 +26,29 @@ func (p *parser) selectCore() *ast.Node {
 	if p.Has(dialect.LocalOrder) {
 		last = ast.Offset
 	}
-	if p.clauses(f, ast.Into, last); top != nil && p.Limit != dialect.Top {
-		p.clauses(f, ast.OrderBy, ast.OrderBy)
+	p.clauses(f, ast.Into, last)
+	n := p.finish(f, ast.Select, "")
+	if top != nil {
+		p.addToQuery(n, top)
 	}
-	return p.finishWith(f, ast.Select, "", top)
+	return n
+}
+
+// isTop reports whether a clause is a Limit that was written before the projections.
+func isTop(query, clause *ast.Node) bool {
+	return clause.Kind == ast.Limit && query.Kind == ast.Select && clause.Span.Start < query.Child(ast.Projections).Span.Start
+}
+
+// addToQuery puts a clause in its place in a query that has none of its kind yet.
+func (p *parser) addToQuery(query, clause *ast.Node) {
+	if clause.Kind == ast.MacroClause {
+		query.Kids = append(query.Kids, clause)
+		return
+	}
+	if clause.Kind != ast.Clause && query.Child(clause.Kind) != nil {
+		p.misplaced(clause)
+	}
+	query.Kids = query.WithClause(clause).Kids
 }
 
 // selectOptions reads what stands between SELECT and the projections. It gives TOP, which belongs at the end.
@@ -89,7 +108,7 @@ func (p *parser) endsList() bool {
 		return p.atWindowClause()
 	case "FOR":
 		return true
-	case "AND", "OR", "IN":
+	case ",", "AND", "OR", "IN":
 		return false
 	}
 	return !startsExpr(p.tok) || p.macroClauseAt(p.pos) != ""
@@ -129,11 +148,16 @@ func (p *parser) clauseKind() ast.Kind {
 	return ast.Invalid
 }
 
+// mostClauses is more than any query has, and keeps the search among them short.
+const mostClauses = 64
+
 // clauses pushes the clauses of the kinds from first to last, and those of the dialect's rules.
 func (p *parser) clauses(f frame, first, last ast.Kind) {
 	for {
 		kind := p.clauseKind()
 		switch {
+		case len(p.pushed(f)) > mostClauses:
+			p.unexpected()
 		case kind == ast.Clause:
 			clause := p.rule(dialect.QueryClause)
 			clause.Kind = ast.Clause
@@ -200,13 +224,12 @@ func (p *parser) clauseBody(f frame, kind ast.Kind) *ast.Node {
 }
 
 func (p *parser) groupBy() {
-	if (p.at("DISTINCT") || p.at("ALL")) && startsWordOperand(p.peek(1)) && p.peek(1).Roles&dialect.StartsRule == 0 && p.macroClauseAt(p.pos+1) == "" && p.peek(1).Upper != "WINDOW" {
-		f := p.begin()
-		p.push(p.finishWith(f, ast.Unary, p.next().Upper, p.groupingItem()))
-		if p.accept(",") {
-			p.commas((*parser).groupingItem)
-		}
-	} else if !p.at("WITH") {
+	if next := p.peek(1); p.at("DISTINCT") {
+		p.push(p.leaf(ast.Modifier, "DISTINCT"))
+	} else if p.at("ALL") && startsWordOperand(next) && next.Kind != token.Macro && next.Roles&dialect.StartsRule == 0 && next.Upper != "WINDOW" {
+		p.next() // the default, when items follow
+	}
+	if !p.at("WITH") {
 		p.commas((*parser).groupingItem)
 	}
 	if p.atWords("GROUPING", "SETS") {
@@ -260,82 +283,4 @@ func (p *parser) direction(n *ast.Node) *ast.Node {
 	}
 	p.rules(dialect.OrderSuffix)
 	return flagged(p.finish(f, ast.Ordered, direction), flags)
-}
-
-// limitAndOffset reads both in any order and spelling, and pushes the Limit first.
-func (p *parser) limitAndOffset(query frame) {
-	start := p.begin()
-	var limit, offset *ast.Node
-	for {
-		switch f := p.begin(); {
-		case limit == nil && p.at("LIMIT"):
-			if limit = p.limit(); offset == nil && p.accept(",") {
-				offset, limit.Kind = limit, ast.Offset
-				limit = p.finishLimit(p.beginWith(p.expr()))
-			}
-		case limit == nil && p.at("FETCH"):
-			limit = p.fetch()
-		case offset == nil && p.accept("OFFSET"):
-			p.push(p.expr())
-			p.acceptAny("ROW", "ROWS")
-			offset = p.finish(f, ast.Offset, "")
-		case limit != nil && p.at("BY"):
-			p.push(p.limitBy(start, limit, offset))
-			return
-		default:
-			for _, clause := range [...]*ast.Node{limit, offset} {
-				if clause != nil {
-					p.addClause(query, clause)
-				}
-			}
-			return
-		}
-	}
-}
-
-func (p *parser) limitBy(f frame, limit, offset *ast.Node) *ast.Node {
-	p.push(ast.New(ast.Keyword, "LIMIT"))
-	if p.push(limit.Kids[0]); offset != nil {
-		p.push(ast.New(ast.Keyword, "OFFSET"))
-		p.push(offset.Kids[0])
-	}
-	p.push(p.leaf(ast.Keyword, "BY"))
-	return p.finishWith(f, ast.Clause, "LIMIT BY", p.listOf(ast.List, (*parser).expr))
-}
-
-func (p *parser) limit() *ast.Node {
-	f := p.begin()
-	if p.next(); p.at("ALL") {
-		p.push(p.leaf(ast.Keyword, "ALL"))
-	} else {
-		p.push(p.expr())
-	}
-	return p.finishLimit(f)
-}
-
-func (p *parser) fetch() *ast.Node {
-	f := p.begin()
-	p.next()
-	if p.acceptAny("FIRST", "NEXT"); p.at("ROW") || p.at("ROWS") {
-		p.push(p.alloc(ast.Number, "1", p.tok.Start))
-	} else {
-		p.push(p.expr())
-	}
-	return p.finishLimit(f)
-}
-
-func (p *parser) finishLimit(f frame) *ast.Node {
-	var flags ast.Flags
-	if p.acceptAny("PERCENT", "%") != "" {
-		flags = ast.Percent
-	}
-	if (p.at("ROW") || p.at("ROWS")) && p.peek(1).Upper != "," && p.peek(1).Upper != "FROM" {
-		p.next()
-	}
-	if p.acceptWords("WITH", "TIES") {
-		flags |= ast.WithTies
-	} else {
-		p.accept("ONLY")
-	}
-	return flagged(p.finish(f, ast.Limit, ""), flags)
 }

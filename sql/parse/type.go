@@ -9,7 +9,7 @@ import (
 func (p *parser) dataType() *ast.Node {
 	outer := p.enter()
 	n := p.baseType()
-	for !p.halfClosed && p.atArraySuffix() {
+	for p.closedAngles == 0 && p.atArraySuffix() {
 		f := p.beginWith(n)
 		if p.accept("ARRAY"); p.accept("[") {
 			if !p.at("]") {
@@ -51,7 +51,7 @@ func (p *parser) baseType() *ast.Node {
 	case p.at("<>") && name == "STRUCT":
 		p.next()
 	}
-	if from := p.pos; name != "" && !p.halfClosed && p.typeSuffix() {
+	if from := p.pos; name != "" && p.closedAngles == 0 && p.typeSuffix() {
 		name += " " + p.wordsSince(from)
 	}
 	return p.finish(f, ast.Type, name)
@@ -62,14 +62,12 @@ func isNested(name string) bool {
 }
 
 func (p *parser) closeAngle() {
-	switch {
-	case !p.at(">>"):
-		p.expect(">")
-	case p.halfClosed:
+	if !p.at(">") && !p.at(">>") && !p.at(">>>") {
+		p.expected(`">"`)
+	}
+	if p.closedAngles++; p.closedAngles == len(p.tok.Upper) {
 		p.next()
-		p.halfClosed = false
-	default:
-		p.halfClosed = true
+		p.closedAngles = 0
 	}
 }
 
@@ -109,9 +107,9 @@ func (p *parser) typeParameter() *ast.Node {
 		from := p.pos
 		p.seek(from + 2)
 		return p.verbatim(ast.Keyword, from)
-	case !isIdent(p.tok):
+	case p.tok.Kind == token.Number, isString(p.tok), p.at("-"):
 		return p.expr()
-	case next.Upper == "=":
+	case next.Upper == "=" && isIdent(p.tok):
 		return p.namedArg((*parser).expr)
 	case next.Upper == ":", isIdent(next) && !p.atTwoWordType():
 		return p.columnDef()

@@ -150,7 +150,7 @@ func (p *printer) intervalValue(n *ast.Node) {
 	switch {
 	case p.Has(dialect.IntervalExprs):
 		p.operand(n, dialect.Escape, dialect.None)
-	case n.Kind == ast.String, n.Kind == ast.Paren, n.Kind == ast.Subquery, n.Kind == ast.Param, n.IsMacro(),
+	case n.Kind == ast.String, n.Kind == ast.Paren, n.Kind == ast.Subquery, n.Kind == ast.Tuple, n.IsMacro(),
 		n.Kind == ast.Number && n.Text[0] != '-':
 		p.node(n)
 	default:

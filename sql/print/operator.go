@@ -64,6 +64,9 @@ func (p *printer) precedence(n *ast.Node) dialect.Precedence {
 		if own := p.Word(n.Text).Prefix; own != dialect.None {
 			return own
 		}
+		if n.Text == "*" { // *COLUMNS(...)
+			return dialect.Access
+		}
 		if p.Has(dialect.CustomOperators) && strings.ContainsAny(n.Text, "+-*/<>=~!@#%^&|?") {
 			return dialect.Other
 		}

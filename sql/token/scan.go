@@ -129,8 +129,8 @@ func (s *scanner) previous() Token {
 // followsOperand tells the dot of t.1 from that of .5.
 func (s *scanner) followsOperand() bool {
 	t := s.previous()
-	return int(t.End) == s.pos && (t.Kind == Word && t.Roles&dialect.NoName == 0 || t.Kind == Quoted || t.Kind == Number ||
-		t.Kind == MacroIdent || t.Upper == ")" || t.Upper == "]")
+	return int(t.End) == s.pos && t.Kind != End &&
+		(t.Kind != Symbol && t.Roles&dialect.NoName == 0 || t.Upper == ")" || t.Upper == "]" || t.Upper == "}")
 }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' }

@@ -45,7 +45,7 @@ func grammar() d.Grammar {
 			d.CallSuffix: {
 				"ROW FORMAT " + rowFormat,
 				"RECORDWRITER <string>",
-				"USING <string> [ AS { ( { <ident> [ <type> ] }, ) | { <ident> [ <type> ] }, } ]",
+				"USING <string> [ AS ] [ ( { <ident> [ <type> ] }, ) | { <ident> [ <type> ] }, ]",
 				"RECORDREADER <string>",
 			},
 			d.PipeOperator: {
