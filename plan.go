@@ -72,6 +72,8 @@ func (p *Project) Plan(ctx context.Context, options PlanOptions) (*Plan, error) 
 	var local *signed
 	var loadErr error
 	var loading sync.WaitGroup
+	gate := p.startGate(ctx, options)
+	defer gate.stop()
 	loading.Go(func() {
 		var models *model.Set
 		if models, loadErr = p.Models(); loadErr == nil {
@@ -95,7 +97,7 @@ func (p *Project) Plan(ctx context.Context, options PlanOptions) (*Plan, error) 
 	if err != nil {
 		return nil, err
 	}
-	return planned, p.gate(ctx, planned, wanted.models, options)
+	return planned, gate.verdict(wanted.models)
 }
 
 func (p *Project) planInput(options PlanOptions) (in plan.Input, err error) {

@@ -27,7 +27,11 @@ func (a *app) commands() []group {
 			a.tableNameCommand(),
 		}},
 		{"Check:", []*cobra.Command{
+			a.testCommand(),
+			a.createTestCommand(),
 			a.auditCommand(),
+			a.lintCommand(),
+			a.formatCommand(),
 		}},
 		{"Maintain:", []*cobra.Command{
 			a.invalidateCommand(),

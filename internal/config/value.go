@@ -2,7 +2,6 @@ package config
 
 import (
 	"iter"
-	"path/filepath"
 	"reflect"
 	"strings"
 
@@ -37,14 +36,6 @@ func (c *Config) ReadYAML(path string, variables map[string]any) (Value, error) 
 		return Value{}, err
 	}
 	return ParseYAML(diag.File{Path: path, Text: text})
-}
-
-// Abs takes a relative path to be in the project's folder.
-func (c *Config) Abs(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(c.Dir, filepath.FromSlash(path))
 }
 
 // ParseYAML reads a text without Jinja.

@@ -24,6 +24,8 @@ func (c *Console) Show(e event.Event) {
 		c.showLoaded(e)
 	case event.Audited:
 		c.showAudited(e)
+	case event.Tested:
+		c.showTested(e)
 	case event.Finished:
 		c.endProgress()
 		c.showSkipped(e)

@@ -24,6 +24,9 @@ func join(errs ...error) error {
 	return diag.Join(flat...)
 }
 
+// Faults takes the error of a load or a link apart.
+func Faults(err error) []error { return flatten(nil, []error{err}) }
+
 func flatten(flat, errs []error) []error {
 	for _, err := range errs {
 		switch err := err.(type) {
@@ -54,7 +57,7 @@ func syntaxError(file diag.File, err error) error {
 
 // moved reports faults at another place: that of the text which theirs was made from.
 func moved(err error, place func(message string) *diag.Error) error {
-	faults := flatten(nil, []error{err})
+	faults := Faults(err)
 	for i, fault := range faults {
 		if located, ok := errors.AsType[*diag.Error](fault); ok {
 			there := place(located.Message)

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/weftsql/weft/internal/config"
 	"github.com/weftsql/weft/internal/diag"
 )
 
@@ -21,7 +22,7 @@ type projectFiles struct {
 	models, audits, macros, external, python []string
 }
 
-func listFiles(dir string, ignored []string) (files projectFiles, err error) {
+func listFiles(cfg *config.Config) (files projectFiles, err error) {
 	folders := map[string]map[string]*[]string{
 		"models":          {".sql": &files.models, ".py": &files.python},
 		"macros":          {".sql": &files.macros, ".py": &files.python},
@@ -29,29 +30,40 @@ func listFiles(dir string, ignored []string) (files projectFiles, err error) {
 		"external_models": {".yaml": &files.external, ".yml": &files.external},
 	}
 	for _, name := range []string{"external_models.yaml", "schema.yaml"} {
-		if _, err := os.Stat(filepath.Join(dir, name)); err == nil && files.external == nil {
+		if _, err := os.Stat(cfg.Abs(name)); err == nil && files.external == nil {
 			files.external = append(files.external, name)
 		}
 	}
 	for folder, lists := range folders {
-		err = errors.Join(err, fs.WalkDir(os.DirFS(dir), folder, func(name string, entry fs.DirEntry, err error) error {
-			switch {
-			case name == folder && errors.Is(err, fs.ErrNotExist):
-			case err != nil:
-				return err
-			case entry.Name()[0] == '.' || isIgnored(name, ignored): // editors and notebooks leave hidden copies
-				if entry.IsDir() {
-					return fs.SkipDir
-				}
-			case !entry.IsDir():
-				if list := lists[strings.ToLower(path.Ext(name))]; list != nil {
-					*list = append(*list, name)
-				}
+		names, listErr := List(cfg, folder)
+		err = errors.Join(err, listErr)
+		for _, name := range names {
+			if list := lists[strings.ToLower(path.Ext(name))]; list != nil {
+				*list = append(*list, name)
 			}
-			return nil
-		}))
+		}
 	}
 	return files, err
+}
+
+// List gives the files under one of a project's folders, but for those that it ignores. The folder need not exist.
+// The paths start in the project's folder, and have forward slashes.
+func List(cfg *config.Config, folder string) (names []string, err error) {
+	err = fs.WalkDir(os.DirFS(cfg.Dir), folder, func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case name == folder && errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return err
+		case entry.Name()[0] == '.' || isIgnored(name, cfg.IgnorePatterns): // editors and notebooks leave hidden copies
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case !entry.IsDir():
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names, err
 }
 
 // isIgnored reports whether the end of a path matches any of the patterns.
@@ -74,8 +86,8 @@ func matches(pattern, parts []string) bool {
 	return same && matches(pattern[1:], parts[1:])
 }
 
-// readFile gives the same text however an editor marked its encoding and ended its lines.
-func readFile(dir, name string) (diag.File, error) {
+// ReadFile gives the same text however an editor marked its encoding and ended its lines.
+func ReadFile(dir, name string) (diag.File, error) {
 	data, err := os.ReadFile(filepath.Join(dir, name))
 	if err == nil {
 		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)

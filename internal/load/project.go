@@ -3,27 +3,26 @@ package load
 
 import (
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/weftsql/weft/internal/config"
 	"github.com/weftsql/weft/internal/diag"
 	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/parallel"
 )
 
 // Target is what the loader must know of the engine, without connecting to it.
 type Target = model.Target
 
 // Project reads a project's files in parallel, and reports all their faults at once. The models are not linked yet.
+// Beside an error it gives the models of the files that have no fault.
 func Project(cfg *config.Config, target Target) ([]*model.Model, error) {
 	p, err := configured(cfg, target)
 	if err != nil {
 		return nil, err
 	}
-	files, err := listFiles(cfg.Dir, cfg.IgnorePatterns)
+	files, err := listFiles(cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -39,15 +38,16 @@ func Project(cfg *config.Config, target Target) ([]*model.Model, error) {
 		jobs = append(jobs, func() ([]*model.Model, error) { return p.readWith(file, p.externalModels) })
 	}
 	models, errs := make([][]*model.Model, len(jobs)), make([]error, len(jobs))
-	inParallel(len(jobs), func(i int) { models[i], errs[i] = jobs[i]() })
-	if err := join(append(faults, errs...)...); err != nil {
-		return nil, err
-	}
-	return slices.Concat(models...), nil
+	parallel.Each(len(jobs), func(i int) {
+		if models[i], errs[i] = jobs[i](); errs[i] != nil {
+			models[i] = nil
+		}
+	})
+	return slices.Concat(models...), join(append(faults, errs...)...)
 }
 
 func (p *project) readWith(name string, compile func(diag.File) ([]*model.Model, error)) ([]*model.Model, error) {
-	file, err := readFile(p.dir, name)
+	file, err := ReadFile(p.dir, name)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func (p *project) readWith(name string, compile func(diag.File) ([]*model.Model,
 
 func (p *project) each(names []string, add func(diag.File) error) (faults []error) {
 	for _, name := range names {
-		file, err := readFile(p.dir, name)
+		file, err := ReadFile(p.dir, name)
 		if err == nil {
 			err = add(file)
 		}
@@ -73,18 +73,4 @@ func (p *project) refusePython(names []string) []error {
 		return diag.File{Path: file.Path}.Errorf(0, 0, "Python is not supported yet").
 			WithHint("write it in SQL, or list the file under ignore_patterns in config.yaml")
 	})
-}
-
-// inParallel calls do for each number below count.
-func inParallel(count int, do func(int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				do(i)
-			}
-		})
-	}
-	workers.Wait()
 }

@@ -47,23 +47,29 @@ var dialectPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?im)(?:[(,]|^)\s*dialect\s+(?:'([^']*)'|"?(\w+))`)
 })
 
-// parseSource parses a file in the dialect that its first header names, or else the project's.
 func (p *project) parseSource(file diag.File) (*source, error) {
-	src := &source{file: file, dialect: p.dialect}
-	script, err := parse.Script(file.Text, parse.Options{Dialect: p.dialect, Templates: true})
+	script, d, err := Parse(file, p.dialect)
+	if err != nil {
+		return nil, err
+	}
+	src := &source{file: file, dialect: d}
+	return src, src.split(script.Kids)
+}
+
+// Parse parses a file in the dialect that its first header names, or else the project's, and gives that dialect.
+func Parse(file diag.File, d *dialect.Dialect) (*ast.Node, *dialect.Dialect, error) {
+	script, err := parse.Script(file.Text, parse.Options{Dialect: d, Templates: true})
 	if name, span := namedDialect(script, file.Text); name != "" {
 		own, lookupErr := dialects.Lookup(name)
 		if lookupErr != nil {
-			return nil, file.Errorf(int(span.Start), int(span.End), "%v", lookupErr)
+			return nil, nil, file.Errorf(int(span.Start), int(span.End), "%v", lookupErr)
 		}
-		if src.dialect = own; own != p.dialect {
-			script, err = parse.Script(file.Text, parse.Options{Dialect: own, Templates: true})
+		if own != d {
+			d = own
+			script, err = parse.Script(file.Text, parse.Options{Dialect: d, Templates: true})
 		}
 	}
-	if err != nil {
-		return nil, syntaxError(file, err)
-	}
-	return src, src.split(script.Kids)
+	return script, d, syntaxError(file, err)
 }
 
 // namedDialect finds the property dialect, in the text itself when that could not be parsed without knowing it.
