@@ -30,6 +30,15 @@ func (p *Project) warehouse(ctx context.Context, name string) (*engine.Engine, e
 	return p.connect(ctx, gateway.Name, gateway.Connection)
 }
 
+// session lends a connection to a gateway.
+func (p *Project) session(ctx context.Context, gateway string, use func(*engine.Session) error) error {
+	e, err := p.warehouse(ctx, gateway)
+	if err != nil {
+		return err
+	}
+	return e.Session(ctx, use)
+}
+
 func (p *Project) connect(ctx context.Context, key string, connection config.Connection) (*engine.Engine, error) {
 	p.connecting.Lock()
 	defer p.connecting.Unlock()

@@ -26,11 +26,7 @@ func (p *Project) Fetch(ctx context.Context, statement string, limit int) (*Rows
 }
 
 func (p *Project) fetch(ctx context.Context, gateway, statement string, limit int) (rows *Rows, err error) {
-	e, err := p.warehouse(ctx, gateway)
-	if err != nil {
-		return nil, err
-	}
-	err = e.Session(ctx, func(s *engine.Session) error {
+	err = p.session(ctx, gateway, func(s *engine.Session) error {
 		rows, err = s.Fetch(ctx, statement, limit)
 		return err
 	})

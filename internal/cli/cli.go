@@ -81,6 +81,7 @@ func (a *app) root() *cobra.Command {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {
 			command.GroupID = group.title
+			a.complete(command)
 			root.AddCommand(command)
 		}
 	}

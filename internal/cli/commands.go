@@ -25,6 +25,9 @@ func (a *app) commands() []group {
 			a.historyCommand(),
 			a.checkIntervalsCommand(),
 			a.tableNameCommand(),
+			a.lineageCommand(),
+			a.dagCommand(),
+			a.rewriteCommand(),
 		}},
 		{"Check:", []*cobra.Command{
 			a.testCommand(),
@@ -32,8 +35,10 @@ func (a *app) commands() []group {
 			a.auditCommand(),
 			a.lintCommand(),
 			a.formatCommand(),
+			a.tableDiffCommand(),
 		}},
 		{"Maintain:", []*cobra.Command{
+			a.externalModelsCommand(),
 			a.invalidateCommand(),
 			a.janitorCommand(),
 			a.destroyCommand(),

@@ -19,7 +19,7 @@ import (
 
 // projectFiles are paths from the project's folder, with forward slashes.
 type projectFiles struct {
-	models, audits, macros, external, python []string
+	models, audits, macros, metrics, external, python []string
 }
 
 func listFiles(cfg *config.Config) (files projectFiles, err error) {
@@ -27,12 +27,11 @@ func listFiles(cfg *config.Config) (files projectFiles, err error) {
 		"models":          {".sql": &files.models, ".py": &files.python},
 		"macros":          {".sql": &files.macros, ".py": &files.python},
 		"audits":          {".sql": &files.audits},
+		"metrics":         {".sql": &files.metrics},
 		"external_models": {".yaml": &files.external, ".yml": &files.external},
 	}
-	for _, name := range []string{"external_models.yaml", "schema.yaml"} {
-		if _, err := os.Stat(cfg.Abs(name)); err == nil && files.external == nil {
-			files.external = append(files.external, name)
-		}
+	if name, exists := externalFile(cfg.Dir); exists {
+		files.external = append(files.external, name)
 	}
 	for folder, lists := range folders {
 		names, listErr := List(cfg, folder)
@@ -64,6 +63,25 @@ func List(cfg *config.Config, folder string) (names []string, err error) {
 		return nil
 	})
 	return names, err
+}
+
+func externalFile(dir string) (name string, exists bool) {
+	names := []string{"external_models.yaml", "schema.yaml"}
+	for _, name := range names {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			return name, true
+		}
+	}
+	return names[0], false
+}
+
+// ExternalFile reads a project's main list of external models, which is empty if there is none.
+func ExternalFile(dir string) (diag.File, error) {
+	name, exists := externalFile(dir)
+	if !exists {
+		return diag.File{Path: name}, nil
+	}
+	return ReadFile(dir, name)
 }
 
 // isIgnored reports whether the end of a path matches any of the patterns.
