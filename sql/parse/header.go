@@ -62,6 +62,12 @@ func (p *parser) propertyValue(name string) *ast.Node {
 		return p.mergeClauses()
 	case p.atBareDate():
 		return p.bareDate()
+	case (name == "grain" || name == "grains" || name == "references") && p.peek(1).Upper != "," && p.peek(1).Upper != ")":
+		value := p.expr()
+		if p.at("AS") { // an alias without AS would hide a missing comma
+			value = p.aliased(value)
+		}
+		return value
 	case t.Kind == token.Word && (p.peek(1).Upper == "," || p.peek(1).Upper == ")") && !isName(t):
 		return p.column()
 	}
