@@ -171,10 +171,11 @@ func spread(layer []*cell) {
 
 // stack puts an island below those before it, and makes the cells of each layer equally wide.
 func (l *layout) stack(layers [][]*cell) {
-	top := layers[0][0].y
+	top, bottom := layers[0][0].y, layers[0][0].y
 	for _, layer := range layers {
-		top = min(top, layer[0].y-layer[0].height/2)
+		top, bottom = min(top, layer[0].y-layer[0].height/2), max(bottom, layer[len(layer)-1].y)
 	}
+	gap := min(max((bottom-top)/16, layerGap), 4*layerGap) // the edges of a tall island are steep, and need room
 	x, shift := margin, l.height-top
 	for _, layer := range layers {
 		width := slices.MaxFunc(layer, func(a, b *cell) int { return cmp.Compare(a.width, b.width) }).width
@@ -183,6 +184,6 @@ func (l *layout) stack(layers [][]*cell) {
 			l.height = max(l.height, c.y+c.height/2+margin)
 		}
 		l.width = max(l.width, x+width+margin)
-		x += width + layerGap
+		x += width + gap
 	}
 }
