@@ -4,8 +4,9 @@ import (
 	"github.com/weftsql/weft/sql/ast"
 )
 
-// slabSize bounds a slab, which is otherwise sized by the tokens that are left.
-const slabSize = 256
+// slabSize bounds a slab, which is otherwise sized by the tokens that are left. With the allocator's header, it fills
+// one of its size classes.
+const slabSize = 127
 
 // frame is a node that is being read: where it starts, and where its children start on the stack.
 type frame struct {
@@ -86,7 +87,7 @@ func (p *parser) alloc(kind ast.Kind, text string, start int32) *ast.Node {
 	return n
 }
 
-func (p *parser) nextSlab() int { return min(len(p.Tokens)-p.pos+8, slabSize) }
+func (p *parser) nextSlab() int { return min(len(p.Tokens)-p.pos+4, slabSize) }
 
 func (p *parser) lastEnd() int32 {
 	if p.pos == 0 {

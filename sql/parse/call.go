@@ -34,7 +34,7 @@ func (p *parser) call(isSource bool) *ast.Node {
 		c.flags = ast.Quoted
 	}
 	p.arguments(&c, name.Roles&dialect.StartsRule != 0)
-	if !p.at("(") || !p.Has(dialect.ParametricCalls) || isSource {
+	if !p.at("(") || !p.Has(dialect.ParametricCalls) || isSource || c.flags&(ast.IgnoreNulls|ast.RespectNulls) != 0 {
 		return p.finishCall(&c, name.Value)
 	}
 	f := p.beginWith(flagged(p.finish(c.frame, ast.Call, name.Value), c.flags))

@@ -93,8 +93,10 @@ func (p *parser) joinBody(f frame, operator string) *ast.Node {
 	case p.at("USING") && !p.atRule(dialect.QueryClause):
 		if p.next(); p.at("(") {
 			p.enclosed("(", ")", (*parser).element)
+		} else if !isName(p.tok) {
+			p.expected(`"("`)
 		} else {
-			p.commas((*parser).column)
+			p.commas((*parser).element)
 		}
 		p.push(p.finish(using, ast.Using, ""))
 	}

@@ -2,6 +2,7 @@ package print
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialect"
@@ -120,13 +121,17 @@ func isInside(modifier *ast.Node) bool {
 // functionName leaves the case of an unknown function, and of any where the case of names counts.
 func (p *printer) functionName(n *ast.Node) {
 	switch style := p.style.FunctionCase; {
-	case style == "" || n.Has(ast.Quoted) || p.Has(dialect.CasedTypes) || p.Has(dialect.PathNames) && !p.Function(n.Text).Known():
+	case style == "" || n.Has(ast.Quoted) || !isASCII(n.Text) || p.Has(dialect.CasedTypes) || p.Has(dialect.PathNames) && !p.Function(n.Text).Known():
 		p.word(n.Text, n.Has(ast.Quoted))
 	case style == "lower":
 		p.write(strings.ToLower(n.Text))
 	default:
 		p.write(strings.ToUpper(n.Text))
 	}
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(c rune) bool { return c > unicode.MaxASCII })
 }
 
 // arguments writes the parentheses of a call that has no modifiers outside them.
