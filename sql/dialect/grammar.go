@@ -12,6 +12,7 @@ type Grammar struct {
 	RightSides   map[string]Precedence // infix operators that bind otherwise to their right than to their left
 	Prefixes     map[Precedence]string // prefix operators, likewise
 	Modifiers    []string              // the words that may follow SELECT
+	JoinWords    []string              // the words that may start a join, besides those of all dialects
 	Reserved     string                // words that need quotes to be names, besides those of all dialects
 	Rules        Rules
 }
@@ -61,6 +62,7 @@ const (
 	// Features of expressions.
 
 	Lambdas         // x -> x + 1
+	LambdaKeyword   // LAMBDA x: x + 1
 	MethodCalls     // x.f() is f(x)
 	ColonCasts      // x::type
 	BraceParams     // {name: Type}
@@ -68,7 +70,10 @@ const (
 	ParametricCalls // quantile(0.5)(x)
 	BareArrays      // [1, 2] rather than ARRAY[1, 2]
 	IntervalExprs   // INTERVAL a + 1 DAY
+	SignedIntervals // INTERVAL 1 DAY -2 HOURS
+	CasedFunctions  // the case of a function's name may count
 	NullsInside     // f(x IGNORE NULLS) rather than f(x) IGNORE NULLS
+	NullsAfterOrder // f(x ORDER BY y IGNORE NULLS)
 	EqualsNamedArgs // FROM f(name = value)
 
 	// Features of types.
@@ -82,15 +87,18 @@ const (
 
 	FromFirst       // FROM t
 	PivotStatements // PIVOT t ON a
+	CommandQueries  // FROM (DESCRIBE t)
 	WithValues      // WITH 1 AS one
 	PrefixAliases   // SELECT name: value
 	EqualsAliases   // SELECT name = value
 	StringAliases   // SELECT value 'name'
+	SeparateStrings // 'a' 'b' is a string and its alias, not one string
 	ExceptColumns   // * EXCEPT (a) rather than * EXCLUDE (a)
 	TopClause       // SELECT TOP 5
 	InheritedTables // FROM ONLY t
 	EmptySelect     // SELECT FROM t
 	LimitWithTies   // LIMIT 5 WITH TIES rather than FETCH
+	LimitPercent    // LIMIT 5% rather than FETCH
 	LocalOrder      // ORDER BY and LIMIT belong to the last SELECT of a UNION
 	ValuesRows      // VALUES ROW(1, 2)
 	BareValues      // FROM VALUES (1), (2) AS t

@@ -101,8 +101,7 @@ func (p *parser) argument(c *callSite, i int) *ast.Node {
 		return p.dataType()
 	case p.atNamedArg(), c.isSource && next.Upper == "=" && isName(p.tok) && p.Has(dialect.EqualsNamedArgs):
 		return p.namedArg(func(p *parser) *ast.Node { return p.argumentValue(c) })
-	case p.atLambda() && p.Has(dialect.Lambdas) &&
-		(p.Word("->").Infix == dialect.None || p.at("LAMBDA") || c.Is(dialect.HigherOrder) && (i > 0 || !isString(p.peek(2)))):
+	case p.atLambda() && p.Has(dialect.Lambdas) && p.meansLambda(c, i):
 		return p.lambda((*parser).expr)
 	}
 	n := p.argumentValue(c)
@@ -222,35 +221,30 @@ func (p *parser) nullTreatment(c *callSite) bool {
 
 // finishCall reads what follows the parentheses.
 func (p *parser) finishCall(c *callSite, name string) *ast.Node {
-	for p.tok.Kind == token.Word {
-		f := p.begin()
-		switch {
-		case p.acceptWords("WITHIN", "GROUP", "("):
-			p.push(p.orderBy())
-			p.expect(")")
-			p.push(p.finish(f, ast.WithinGroup, ""))
-			continue
-		case p.acceptWords("FILTER", "("):
-			p.accept("WHERE")
-			p.push(p.expr())
-			p.expect(")")
-			p.push(p.finish(f, ast.Filter, ""))
-			continue
-		case p.nullTreatment(c):
-			continue
-		case p.atRule(dialect.CallSuffix):
-			p.push(flagged(p.rule(dialect.CallSuffix), ast.Outside))
-			continue
-		case p.acceptWords("OVER", "("):
-			p.seek(p.pos - 1)
-			p.push(p.finishWith(f, ast.Over, "", p.windowSpec()))
-		case p.at("OVER") && isName(p.peek(1)):
-			p.next()
-			p.push(p.finishWith(f, ast.Over, "", p.ident()))
-		}
-		break
+	for more := p.tok.Kind == token.Word; more; {
+		more = p.callSuffix(c)
 	}
+	p.push(p.over())
 	return flagged(p.finish(c.frame, ast.Call, name), c.flags)
+}
+
+func (p *parser) callSuffix(c *callSite) bool {
+	switch f := p.begin(); {
+	case p.acceptWords("WITHIN", "GROUP", "("):
+		p.push(p.orderBy())
+		p.expect(")")
+		p.push(p.finish(f, ast.WithinGroup, ""))
+	case p.acceptWords("FILTER", "("):
+		p.accept("WHERE")
+		p.push(p.expr())
+		p.expect(")")
+		p.push(p.finish(f, ast.Filter, ""))
+	case p.atRule(dialect.CallSuffix):
+		p.push(flagged(p.rule(dialect.CallSuffix), ast.Outside))
+	default:
+		return p.nullTreatment(c)
+	}
+	return true
 }
 
 func (p *parser) atNamedArg() bool {
@@ -262,32 +256,4 @@ func (p *parser) namedArg(value func(*parser) *ast.Node) *ast.Node {
 	f := p.beginWith(p.ident())
 	sign := p.next().Upper
 	return p.finishWith(f, ast.NamedArg, sign, value(p))
-}
-
-func (p *parser) atLambda() bool {
-	switch next := p.peek(1); {
-	case p.at("("):
-		return p.token(int(p.tok.Closer)+1).Upper == "->" && (next.Upper == ")" || isName(next) && p.peek(2).Infix == dialect.None && p.peek(2).Upper != "(")
-	case p.at("LAMBDA") && isName(next) && p.Has(dialect.MethodCalls):
-		return p.peek(2).Upper == ":" || p.peek(2).Upper == ","
-	default:
-		return isName(p.tok) && (next.Upper == "->" || next.Kind == token.Word && next.Roles == 0 && p.peek(2).Upper == "->")
-	}
-}
-
-func (p *parser) lambda(body func(*parser) *ast.Node) *ast.Node {
-	f, style, arrow := p.begin(), "", "->"
-	params := p.begin()
-	switch {
-	case p.at("LAMBDA") && isName(p.peek(1)) && p.Has(dialect.MethodCalls):
-		style, arrow = p.next().Upper, ":"
-		p.commas((*parser).ident)
-	case p.at("("):
-		p.enclosed("(", ")", (*parser).identOrDef)
-	default:
-		p.push(p.identOrDef())
-	}
-	p.push(p.finish(params, ast.Params, ""))
-	p.expect(arrow)
-	return p.finishWith(f, ast.Lambda, style, body(p))
 }

@@ -1,8 +1,6 @@
 package parse
 
 import (
-	"strings"
-
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialect"
 	"github.com/weftsql/weft/sql/token"
@@ -49,7 +47,7 @@ func (p *parser) command(isArgument bool) *ast.Node {
 	c := commandState{verb: p.tok.Upper, first: p.pos}
 	for !p.endsCommand(&c, isArgument) {
 		if p.pos > c.first && !p.adjacent() {
-			gap := p.alloc(ast.Verbatim, strings.ReplaceAll(p.text[p.lastEnd():p.tok.Start], "\r\n", "\n"), p.lastEnd())
+			gap := p.alloc(ast.Verbatim, p.unixText(p.lastEnd(), p.tok.Start), p.lastEnd())
 			gap.Span.End = p.tok.Start
 			p.push(flagged(gap, ast.Gap))
 		}
@@ -79,8 +77,8 @@ func (p *parser) endsCommand(c *commandState, isArgument bool) bool {
 	case ",":
 		next := p.peek(1)
 		return isArgument && c.depth == 0 && (p.atStatementArgument(p.pos+1) || next.Upper == "SELECT" ||
-			next.Upper == "NULL" && p.peek(2).Upper == ")" || next.Upper == ")" ||
-			next.Kind == token.Macro && p.peek(2).Upper == "(" && p.token(int(p.peek(2).Closer)+1).Upper == ")")
+			next.Upper == "NULL" && p.peek(2).Upper == ")" || next.Upper == ")" || next.Upper == "," ||
+			next.Kind == token.Macro && p.peek(2).Upper == "(" && p.afterCloser(p.peek(2)).Upper == ")")
 	}
 	return p.tok.Kind == token.End || p.tok.Kind == token.Jinja
 }
@@ -110,7 +108,7 @@ func (p *parser) commandPart(c *commandState) *ast.Node {
 		}
 	}
 	p.trackCommand(c)
-	return p.leaf(ast.Verbatim, p.text[t.Start:t.End])
+	return p.leaf(ast.Verbatim, p.unixText(t.Start, t.End))
 }
 
 func (p *parser) embeddedQuery(c *commandState) *ast.Node {
@@ -145,7 +143,7 @@ func (p *parser) trackCommand(c *commandState) {
 	case ")", "]", "}":
 		c.depth = max(c.depth-1, 0)
 	case "BEGIN", "CASE":
-		if next := p.peek(1); p.pos > c.first && c.verb == "CREATE" && p.Tokens[p.pos-1].Upper != "END" && c.depth == 0 && next.Kind == token.Word {
+		if c.verb == "CREATE" && c.depth == 0 && p.Tokens[p.pos-1].Upper != "END" && p.peek(1).Kind == token.Word {
 			c.blocks++
 		}
 	case "END":

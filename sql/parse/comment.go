@@ -19,6 +19,7 @@ type anchor struct {
 }
 
 type anchors struct {
+	limit     dialect.LimitStyle
 	all       []*anchor // by start, outer ones first
 	innermost map[int32]*ast.Node
 	outermost map[int32]*ast.Node // both by end
@@ -29,13 +30,13 @@ func (p *parser) attachComments(tree *ast.Node) {
 	if len(p.Comments) == 0 {
 		return
 	}
-	a := anchors{innermost: map[int32]*ast.Node{}, outermost: map[int32]*ast.Node{}, gaps: map[int32]bool{}}
+	a := anchors{limit: p.Limit, innermost: map[int32]*ast.Node{}, outermost: map[int32]*ast.Node{}, gaps: map[int32]bool{}}
 	a.collect(tree, nil, tree.Kind != ast.Script, true)
 	slices.SortStableFunc(a.all, func(x, y *anchor) int { return cmp.Compare(x.Span.Start, y.Span.Start) })
 	for _, comment := range p.Comments {
 		if !a.gaps[p.Tokens[comment.Next].Start] {
 			list := p.placeFor(comment, &a, tree)
-			text := strings.ReplaceAll(p.text[comment.Start:comment.End], "\r\n", "\n")
+			text := p.unixText(comment.Start, comment.End)
 			if p.Has(dialect.Hints) && strings.HasPrefix(text, "/*+") {
 				text = "/* " + text[2:] // or it would become a hint if it were moved next to a SELECT
 			}
@@ -124,7 +125,7 @@ func (a *anchors) collect(n *ast.Node, parent *anchor, isAnchor, open bool) {
 		if (n.Kind == ast.From || n.Kind == ast.Joined) && i == 0 && kidIsOpen { // it ends a line, but starts none
 			a.innermost[kid.Span.End] = kid
 		}
-		a.collect(kid, parent, allOwnLines || ownsLine(n, kid), kidIsOpen)
+		a.collect(kid, parent, allOwnLines || a.ownsLine(n, kid), kidIsOpen)
 		if n.Kind == ast.Projections && kidIsOpen { // the comment after a projection describes all of it
 			a.innermost[kid.Span.End] = kid
 		}
@@ -148,10 +149,10 @@ func listsLines(n *ast.Node, ownsLine bool) bool {
 }
 
 // ownsLine decides for the children of the nodes that give lines only to some.
-func ownsLine(parent, kid *ast.Node) bool {
+func (a *anchors) ownsLine(parent, kid *ast.Node) bool {
 	switch parent.Kind {
 	case ast.Select, ast.SetOp, ast.Subquery, ast.Values:
-		return kid.IsQuery() || kid.Kind == ast.Tuple || kid.Kind >= ast.Into && kid.IsClause() && !isTop(parent, kid)
+		return kid.IsQuery() || kid.Kind == ast.Tuple || kid.Kind >= ast.Into && kid.IsClause() && !a.isTop(parent, kid)
 	case ast.From, ast.Joined:
 		return kid.Kind != ast.Table
 	case ast.Join:
@@ -160,4 +161,10 @@ func ownsLine(parent, kid *ast.Node) bool {
 		return kid.Kind == ast.When || kid.Kind == ast.Else
 	}
 	return false
+}
+
+// isTop reports whether a clause is a Limit that was written, or will be printed, before the projections.
+func (a *anchors) isTop(query, clause *ast.Node) bool {
+	return clause.Kind == ast.Limit && query.Kind == ast.Select &&
+		(a.limit == dialect.Top && query.Child(ast.Offset) == nil || clause.Span.Start < query.Child(ast.Projections).Span.Start)
 }

@@ -129,11 +129,8 @@ func (p *parser) namedSource() *ast.Node {
 }
 
 func (p *parser) parenthesizedSource() *ast.Node {
-	macroEnd := p.pos + 2
-	if p.token(macroEnd).Upper == "(" {
-		macroEnd = int(p.token(macroEnd).Closer) + 1
-	}
-	if p.atQuery(p.pos+1) || p.peek(1).Upper == "TABLE" && isName(p.peek(2)) || p.peek(1).Kind == token.Macro && p.token(macroEnd).Upper == ")" {
+	holdsMacro := p.peek(1).Kind == token.Macro && p.token(p.pastParens(p.pos+2)).Upper == ")"
+	if holdsMacro || p.atQuery(p.pos+1) || p.peek(1).Upper == "TABLE" && isName(p.peek(2)) {
 		return p.subquery()
 	}
 	f := p.begin()

@@ -12,9 +12,9 @@ import (
 func (p *parser) atInterval() bool {
 	switch next := p.peek(1); {
 	case next.Upper == "(":
-		after := p.token(int(next.Closer) + 1)
-		return !p.Has(dialect.IntervalExprs) || dialect.IsDatePart(after.Upper) || after.Kind == token.Macro || after.Kind == token.MacroIdent ||
-			after.Infix >= dialect.Add && p.peek(3).Upper != ","
+		after := p.afterCloser(next)
+		return !p.Has(dialect.IntervalExprs) || dialect.IsDatePart(after.Upper) ||
+			after.Kind == token.Macro || after.Kind == token.MacroIdent || after.Infix >= dialect.Add && p.peek(3).Upper != ","
 	case next.Upper == "-", next.Upper == "+":
 		return p.Has(dialect.IntervalExprs)
 	case next.Kind == token.Word, next.Kind == token.Quoted:
@@ -39,7 +39,7 @@ func (p *parser) interval() *ast.Node {
 // atIntervalPart reports whether another amount with its unit follows, as in INTERVAL 1 DAY -2 HOURS.
 func (p *parser) atIntervalPart() bool {
 	i := p.pos
-	if (p.at("+") || p.at("-")) && p.Has(dialect.LooseKeywords) {
+	if (p.at("+") || p.at("-")) && p.Has(dialect.SignedIntervals) {
 		i++
 	}
 	return (isString(p.token(i)) || p.token(i).Kind == token.Number) && dialect.IsUnit(p.token(i+1).Upper)

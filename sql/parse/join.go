@@ -1,6 +1,9 @@
 package parse
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialect"
 	"github.com/weftsql/weft/sql/token"
@@ -38,10 +41,6 @@ func (p *parser) joinWords() int {
 			}
 			return 0
 		case "LEFT", "RIGHT", "FULL", "INNER", "OUTER", "CROSS", "NATURAL", "SEMI", "ANTI", "ASOF", "POSITIONAL", "ANY", "ALL", "ARRAY":
-		case "GLOBAL", "PASTE":
-			if !p.Has(dialect.LocalOrder) {
-				return 0
-			}
 		case "HASH", "LOOP", "MERGE", "REMOTE", "DIRECTED":
 			if i == 0 {
 				return 0
@@ -50,7 +49,9 @@ func (p *parser) joinWords() int {
 			if p.macroClauseAt(p.pos+i) == "JOIN" {
 				return i + 1
 			}
-			return 0
+			if !slices.Contains(p.JoinWords, word) {
+				return 0
+			}
 		}
 	}
 	return 0
@@ -106,7 +107,7 @@ func (p *parser) joinBody(f frame, operator string) *ast.Node {
 // awaitsCondition reports whether the joins that follow are nested in this one, as in a JOIN b JOIN c ON x ON y:
 // whether, before the FROM ends, conditions come to outnumber them.
 func (p *parser) awaitsCondition(operator string) bool {
-	if join := (ast.Node{Text: operator}); join.HasWord("CROSS") || join.HasWord("NATURAL") || join.HasWord("APPLY") || join.HasWord("POSITIONAL") {
+	if slices.ContainsFunc(strings.Fields(operator), takesNoCondition) {
 		return false
 	}
 	const reach = 2000 // tokens; keeps a long run of joins without conditions linear
@@ -115,12 +116,13 @@ func (p *parser) awaitsCondition(operator string) bool {
 		case "(":
 			i = int(t.Closer)
 		case "JOIN":
-			if before := p.Tokens[i-1].Upper; before != "CROSS" && before != "NATURAL" {
+			if !takesNoCondition(p.Tokens[i-1].Upper) {
 				open++
 			}
 		case "ON", "USING":
 			if open--; open < 0 {
-				return t.Upper == "ON" && p.token(i+1).Upper != "CONFLICT" && p.token(i+1).Upper != "DUPLICATE" || p.token(i+1).Upper == "("
+				next := p.token(i + 1).Upper
+				return next == "(" || t.Upper == "ON" && next != "CONFLICT" && next != "DUPLICATE"
 			}
 		case ")", ",", ";", "SELECT", "WHERE", "GROUP", "ORDER":
 			return false
@@ -134,6 +136,10 @@ func (p *parser) awaitsCondition(operator string) bool {
 		}
 	}
 	return false
+}
+
+func takesNoCondition(joinWord string) bool {
+	return joinWord == "CROSS" || joinWord == "NATURAL" || joinWord == "APPLY" || joinWord == "POSITIONAL"
 }
 
 func (p *parser) lateralView() *ast.Node {

@@ -16,8 +16,8 @@ func (p *parser) above(floor dialect.Precedence) *ast.Node {
 	left, last := p.prefixed(), dialect.None
 	for p.tok.Infix > floor {
 		precedence := p.tok.Infix
-		if left.Kind == ast.Binary && precedence > p.RightSide(left.Text, last) {
-			break // its right side, such as ANY (a), can take no such operator
+		if p.wasDeclined(left, last, precedence) {
+			break
 		}
 		joined := p.infix(left, precedence)
 		if joined == nil {
@@ -34,6 +34,18 @@ func (p *parser) above(floor dialect.Precedence) *ast.Node {
 	}
 	p.leave(outer)
 	return left
+}
+
+// wasDeclined reports whether an operator binds so tightly that it could only apply to the last operand of left, which
+// has not taken it, as ANY (a) takes none.
+func (p *parser) wasDeclined(left *ast.Node, own, next dialect.Precedence) bool {
+	switch left.Kind {
+	case ast.Binary, ast.Between, ast.Ternary:
+		return next > p.RightSide(left.Text, own)
+	case ast.Unary:
+		return next > p.Word(left.Text).Prefix && left.Text != "*"
+	}
+	return false
 }
 
 func (p *parser) prefixed() *ast.Node {

@@ -98,6 +98,19 @@ func (p *parser) token(i int) *token.Token { return &p.Tokens[min(i, len(p.Token
 
 func (p *parser) peek(ahead int) *token.Token { return p.token(p.pos + ahead) }
 
+// pastParens gives the position after the parentheses that open at i, or i if none do.
+func (p *parser) pastParens(i int) int {
+	if t := p.token(i); t.Upper == "(" {
+		return int(t.Closer) + 1
+	}
+	return i
+}
+
+// afterCloser gives the token after the parenthesis that closes this one.
+func (p *parser) afterCloser(opener *token.Token) *token.Token {
+	return p.token(int(opener.Closer) + 1)
+}
+
 func (p *parser) at(word string) bool { return p.tok.Upper == word }
 
 func (p *parser) atWords(words ...string) bool {
@@ -172,10 +185,13 @@ func (p *parser) sourceSince(from int) string {
 		if i > from && t.Start > p.Tokens[i-1].End {
 			out.WriteByte(' ')
 		}
-		out.WriteString(p.text[t.Start:t.End])
+		out.WriteString(p.unixText(t.Start, t.End))
 	}
 	return out.String()
 }
+
+// unixText gives a range of the text, with LF for CRLF if it is a project's file.
+func (p *parser) unixText(start, end int32) string { return p.UnixLines(p.text[start:end]) }
 
 func (p *parser) errorAt(t *token.Token, format string, args ...any) *Error {
 	if t.Kind == token.End && len(p.Tokens) > 1 {

@@ -28,7 +28,8 @@ func (p *parser) atQuery(i int) bool {
 	case "PIVOT", "UNPIVOT", "PIVOT_WIDER", "PIVOT_LONGER":
 		return p.Has(dialect.PivotStatements) && (startsWordOperand(next) || isString(next))
 	case "DESCRIBE", "SUMMARIZE", "SHOW":
-		return p.Has(dialect.PivotStatements) && i > 0 && p.Tokens[i-1].Upper == "(" && next.Kind == token.Word && next.Infix == dialect.None && next.Upper != "AS"
+		return p.Has(dialect.CommandQueries) && i > 0 && p.Tokens[i-1].Upper == "(" &&
+			next.Kind == token.Word && next.Infix == dialect.None && next.Upper != "AS"
 	default:
 		return p.macroClauseAt(i) == "WITH" || t.Kind == token.Macro && next.Upper == "(" && p.setOperatorAt(int(next.Closer)+1) > 0
 	}
@@ -199,20 +200,11 @@ func (p *parser) setOperations(level int, first bool) *ast.Node {
 func (p *parser) queryOperand(first bool) *ast.Node {
 	switch {
 	case p.at("SELECT"), p.at("FROM") && p.Has(dialect.FromFirst):
-		n := p.selectCore()
-		if (!first || p.setOperatorAt(p.pos) > 0) && p.Limit != dialect.Top && !p.Has(dialect.LocalOrder) && n.Child(ast.Limit) != nil {
-			return p.wrap(ast.Subquery, "", n) // its TOP will be printed as a LIMIT, which must stay its own
-		}
-		return n
+		return p.selectOperand(first)
 	case p.at("("):
 		return p.subquery()
 	case p.at("VALUES"):
-		values := p.values()
-		if !p.at("AS") || !p.Has(dialect.BareValues) {
-			return values
-		}
-		table := p.beginWith(p.wrap(ast.Subquery, "", values))
-		return p.selectAll(p.finishWith(table, ast.Table, "", p.tableAlias()))
+		return p.valuesOperand()
 	case p.at("TABLE") && isName(p.peek(1)):
 		f := p.begin()
 		p.next()
@@ -231,6 +223,25 @@ func (p *parser) queryOperand(first bool) *ast.Node {
 	}
 	p.expected("a query")
 	return nil
+}
+
+func (p *parser) selectOperand(first bool) *ast.Node {
+	n := p.selectCore()
+	inSetOperation := !first || p.setOperatorAt(p.pos) > 0
+	if inSetOperation && p.Limit != dialect.Top && !p.Has(dialect.LocalOrder) && n.Child(ast.Limit) != nil {
+		return p.wrap(ast.Subquery, "", n) // its TOP will be printed as a LIMIT, which must stay its own
+	}
+	return n
+}
+
+// valuesOperand reads VALUES, which with an alias stands for a SELECT from them.
+func (p *parser) valuesOperand() *ast.Node {
+	values := p.values()
+	if !p.at("AS") || !p.Has(dialect.BareValues) {
+		return values
+	}
+	table := p.beginWith(p.wrap(ast.Subquery, "", values))
+	return p.selectAll(p.finishWith(table, ast.Table, "", p.tableAlias()))
 }
 
 // selectAll makes the query that a table alone stands for.
@@ -255,67 +266,10 @@ func (p *parser) valuesRow() *ast.Node {
 	switch {
 	case p.atMacroCall():
 		return p.macro()
-	case p.at("(") && p.token(int(p.tok.Closer)+1).Infix == dialect.None, p.peek(1).Upper == "(" && p.accept("ROW"):
+	case p.at("(") && p.afterCloser(p.tok).Infix == dialect.None, p.peek(1).Upper == "(" && p.accept("ROW"):
 		p.enclosed("(", ")", (*parser).element)
 	default:
 		p.push(p.expr())
 	}
 	return p.finish(f, ast.Tuple, "")
-}
-
-func (p *parser) with() *ast.Node {
-	start := p.next().Start
-	n := p.cteList()
-	n.Span.Start = start
-	return n
-}
-
-func (p *parser) cteList() *ast.Node {
-	f := p.begin()
-	var flags ast.Flags
-	if p.at("RECURSIVE") && p.peek(1).Upper != "AS" {
-		p.next()
-		flags = ast.Recursive
-	}
-	p.commas((*parser).cte)
-	return flagged(p.finish(f, ast.With, ""), flags)
-}
-
-func (p *parser) cte() *ast.Node {
-	if p.atMacroCall() && p.token(int(p.peek(1).Closer)+1).Upper != "AS" {
-		return p.macro()
-	}
-	if p.Has(dialect.WithValues) && !p.namedQueryAt(p.pos) {
-		return p.item()
-	}
-	f := p.begin()
-	alias := p.beginWith(p.aliasIdent())
-	if p.at("(") && !p.atQuery(p.pos+1) {
-		p.enclosed("(", ")", (*parser).identOrDef)
-	}
-	p.push(p.finish(alias, ast.TableAlias, ""))
-	var key *ast.Node
-	if p.at("USING") {
-		key = p.rule(dialect.CTESuffix)
-	}
-	if !p.at("(") {
-		p.expect("AS")
-	}
-	from := p.pos
-	if !p.acceptWords("NOT", "MATERIALIZED") {
-		p.accept("MATERIALIZED")
-	}
-	materialized := p.wordsSince(from)
-	p.push(p.subquery())
-	p.push(key)
-	p.rules(dialect.CTESuffix)
-	return p.finish(f, ast.CTE, materialized)
-}
-
-func (p *parser) namedQueryAt(i int) bool {
-	as := i + 1
-	if p.token(as).Upper == "(" {
-		as = int(p.token(as).Closer) + 1
-	}
-	return isIdent(p.token(i)) && p.token(as).Upper == "AS" && (p.token(as+1).Upper == "(" || p.token(as+1).Upper == "MATERIALIZED")
 }

@@ -34,11 +34,6 @@ func (p *parser) selectCore() *ast.Node {
 	return n
 }
 
-// isTop reports whether a clause is a Limit that was written before the projections.
-func isTop(query, clause *ast.Node) bool {
-	return clause.Kind == ast.Limit && query.Kind == ast.Select && clause.Span.Start < query.Child(ast.Projections).Span.Start
-}
-
 // addToQuery puts a clause in its place in a query that has none of its kind yet.
 func (p *parser) addToQuery(query, clause *ast.Node) {
 	if clause.Kind == ast.MacroClause {
@@ -226,7 +221,8 @@ func (p *parser) clauseBody(f frame, kind ast.Kind) *ast.Node {
 func (p *parser) groupBy() {
 	if next := p.peek(1); p.at("DISTINCT") {
 		p.push(p.leaf(ast.Modifier, "DISTINCT"))
-	} else if p.at("ALL") && startsWordOperand(next) && next.Kind != token.Macro && next.Roles&dialect.StartsRule == 0 && next.Upper != "WINDOW" {
+	} else if p.at("ALL") && startsWordOperand(next) &&
+		next.Kind != token.Macro && next.Roles&dialect.StartsRule == 0 && next.Upper != "WINDOW" {
 		p.next() // the default, when items follow
 	}
 	if !p.at("WITH") {

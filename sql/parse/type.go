@@ -36,7 +36,7 @@ func (p *parser) baseType() *ast.Node {
 		return p.macro()
 	case !isName(p.tok) && !p.at("UNION"):
 		p.expected("a type")
-	case p.tok.Kind != token.Word, p.peek(1).Upper == "." && p.Has(dialect.SuffixTypes|dialect.EqualsAliases):
+	case p.tok.Kind != token.Word, p.peek(1).Upper == "." && isIdent(p.peek(2)):
 		p.push(p.name())
 	default:
 		name = p.typeName()

@@ -2,6 +2,18 @@ package parse
 
 import "github.com/weftsql/weft/sql/ast"
 
+// over reads OVER and its window, or gives nil.
+func (p *parser) over() *ast.Node {
+	if !p.at("OVER") || p.peek(1).Upper != "(" && !isName(p.peek(1)) {
+		return nil
+	}
+	f := p.begin()
+	if p.next(); p.at("(") {
+		return p.finishWith(f, ast.Over, "", p.windowSpec())
+	}
+	return p.finishWith(f, ast.Over, "", p.ident())
+}
+
 func (p *parser) atWindowClause() bool {
 	return p.at("WINDOW") && isIdent(p.peek(1)) && p.peek(2).Upper == "AS"
 }

@@ -118,10 +118,11 @@ func isInside(modifier *ast.Node) bool {
 	return modifier.Kind == ast.OrderBy || modifier.Kind == ast.Limit || modifier.Kind == ast.Syntax && !modifier.Has(ast.Outside)
 }
 
-// functionName leaves the case of an unknown function, and of any where the case of names counts.
+// functionName leaves the case where it may count: a user's function is named as a table is.
 func (p *printer) functionName(n *ast.Node) {
 	switch style := p.style.FunctionCase; {
-	case style == "" || n.Has(ast.Quoted) || !isASCII(n.Text) || p.Has(dialect.CasedTypes) || p.Has(dialect.PathNames) && !p.Function(n.Text).Known():
+	case style == "", n.Has(ast.Quoted), !isASCII(n.Text), p.Has(dialect.CasedFunctions),
+		p.Has(dialect.CasedTables) && !p.Function(n.Text).Known():
 		p.word(n.Text, n.Has(ast.Quoted))
 	case style == "lower":
 		p.write(strings.ToLower(n.Text))
@@ -154,7 +155,7 @@ func (p *printer) arguments(n *ast.Node) {
 			p.argument(arg, n.Has(ast.BareQuery) || len(args) == 1 && arg.IsQuery() && strings.EqualFold(n.Text, "ARRAY"))
 		}
 		modifiers, nulls := n.Kids[len(args):], p.Has(dialect.NullsInside)
-		if nulls && !p.Has(dialect.MethodCalls) {
+		if nulls && !p.Has(dialect.NullsAfterOrder) {
 			p.nullTreatment(n)
 			nulls = false
 		}

@@ -122,7 +122,7 @@ func (p *printer) slice(n *ast.Node) {
 
 func (p *printer) lambda(n *ast.Node, body func(*printer, *ast.Node)) {
 	switch params := n.Kids[0]; {
-	case n.Text != "" && p.Has(dialect.MethodCalls):
+	case n.Text != "" && p.Has(dialect.LambdaKeyword):
 		p.write("LAMBDA ")
 		p.node(params)
 		p.write(": ")

@@ -12,9 +12,10 @@ import (
 // printer serves both styles: when flat, every break is a space or nothing. The pretty style tries each node flat first.
 type printer struct {
 	*dialect.Dialect
-	style Options
-	out   []byte
-	flat  bool
+	style   Options
+	out     []byte
+	flat    bool
+	compact bool // flat throughout, and without comments
 
 	margin    int
 	lineStart int

@@ -79,10 +79,10 @@ func (p *printer) star(n *ast.Node) {
 // ident quotes a name that was not quoted only if it must: one that was parsed stood well without.
 func (p *printer) ident(n *ast.Node) {
 	switch {
-	case n.Has(ast.Quoted):
+	case n.Has(ast.Quoted), !p.isPlain(n.Text):
 		p.word(n.Text, true)
-	case !p.isPlain(n.Text), n.Span.End == 0 && p.IsReserved(n.Text):
-		p.word(p.Normalize(n.Text, p.Case == dialect.CaseInsensitive || !p.isPlain(n.Text)), true)
+	case n.Span.End == 0 && p.IsReserved(n.Text):
+		p.word(p.NameOf(n), true)
 	case p.style.Normalize:
 		p.write(p.NameOf(n))
 	default:

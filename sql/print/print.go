@@ -12,7 +12,7 @@ import (
 // SQL writes any node on one line, without comments. It adds the parentheses that precedence needs, also around a
 // query that stands as an expression or a source.
 func SQL(n *ast.Node, d *dialect.Dialect) string {
-	p := printer{Dialect: d, flat: true, out: make([]byte, 0, 128)}
+	p := printer{Dialect: d, flat: true, compact: true, out: make([]byte, 0, 128)}
 	p.node(n)
 	return string(p.out)
 }

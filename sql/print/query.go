@@ -145,7 +145,7 @@ func (p *printer) spellClause(n *ast.Node) {
 func (p *printer) limitAndOffset(query *ast.Node) {
 	limit, offset := query.Child(ast.Limit), query.Child(ast.Offset)
 	fetch := p.Limit == dialect.Top || limit != nil &&
-		(limit.Has(ast.WithTies) && !p.Has(dialect.LimitWithTies) || limit.Has(ast.Percent) && !p.Has(dialect.PivotStatements))
+		(limit.Has(ast.WithTies) && !p.Has(dialect.LimitWithTies) || limit.Has(ast.Percent) && !p.Has(dialect.LimitPercent))
 	if p.Limit == dialect.Top && offset == nil {
 		offset = ast.New(ast.Offset, "", ast.NewInt(0))
 	}

@@ -26,7 +26,7 @@ func (p *printer) statement(n *ast.Node) {
 			p.node(part)
 		}
 	case ast.Verbatim:
-		if n.Has(ast.Gap) && p.style.MaxWidth == 0 {
+		if n.Has(ast.Gap) && p.compact {
 			p.write(" ")
 		} else {
 			p.write(n.Text)

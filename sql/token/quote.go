@@ -78,7 +78,7 @@ func (s *scanner) quoted(kind Kind, start int, q quoting, unclosed string) {
 			s.emitText(kind, i+len(q.closer))
 			return
 		default:
-			value := s.unixLines(s.text[start:i])
+			value := s.UnixLines(s.text[start:i])
 			if !plain {
 				value = q.unescape(value)
 			}
@@ -168,7 +168,7 @@ func (s *scanner) dollar() bool {
 		tag := s.text[s.pos : end+1]
 		body, _, closed := strings.Cut(s.text[end+1:], tag)
 		if closed {
-			s.emit(RawString, end+1+len(body)+len(tag), s.unixLines(body))
+			s.emit(RawString, end+1+len(body)+len(tag), s.UnixLines(body))
 		} else {
 			s.fail(s.pos, end+1, "this string is never closed")
 		}

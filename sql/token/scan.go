@@ -13,7 +13,6 @@ type scanner struct {
 	*List
 	text, upper string
 	dialect     *dialect.Dialect
-	templates   bool
 	pos         int
 	open        []int32 // the parentheses not yet closed
 	err         *Error
@@ -246,7 +245,7 @@ func (s *scanner) symbol() {
 	}
 	const longest = 3
 	end := s.pos + 1
-	for end < s.pos+longest && strings.IndexByte("<>=!~*/|&^#@?:-+%", s.at(end)) >= 0 && (!s.templates || !s.startsMacro(end)) {
+	for end < s.pos+longest && strings.IndexByte("<>=!~*/|&^#@?:-+%", s.at(end)) >= 0 && !s.endsOperator(end) {
 		end++
 	}
 	for end > s.pos+1 && s.dialect.Word(s.text[s.pos:end]).Roles&dialect.Symbol == 0 {
@@ -257,10 +256,9 @@ func (s *scanner) symbol() {
 
 // customOperator reads an operator of several characters by PostgreSQL's rule, whether or not the dialect lists it.
 func (s *scanner) customOperator() bool {
-	const common, rare = "+-*/<>=", "~!@#%^&|?"
+	const common, rare, longest = "+-*/<>=", "~!@#%^&|?", 63
 	end := s.pos
-	for strings.IndexByte(common+rare, s.at(end)) >= 0 && (!s.templates || !s.startsMacro(end) && !strings.HasPrefix(s.text[end:], "@'")) &&
-		!strings.HasPrefix(s.text[end:], "--") && !strings.HasPrefix(s.text[end:], "/*") && end < s.pos+longestCustom {
+	for strings.IndexByte(common+rare, s.at(end)) >= 0 && !s.endsOperator(end) && end < s.pos+longest {
 		end++
 	}
 	operator := s.text[s.pos:end]
@@ -275,7 +273,11 @@ func (s *scanner) customOperator() bool {
 	return true
 }
 
-const longestCustom = 63
+// endsOperator reports whether a comment or a macro starts at i.
+func (s *scanner) endsOperator(i int) bool {
+	two := s.text[i:min(i+2, len(s.text))]
+	return two == "--" || two == "/*" || s.templates && (two == "@'" || s.startsMacro(i))
+}
 
 func (s *scanner) comment(c byte) bool {
 	switch next := s.at(s.pos + 1); {

@@ -1,7 +1,9 @@
 package token
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/weftsql/weft/sql/dialect"
 )
@@ -59,13 +61,16 @@ func (s *scanner) jinja(end int) bool {
 		return true
 	}
 	body := strings.TrimPrefix(strings.TrimSpace(s.text[end:end+length]), ";")
-	s.emit(Jinja, end+length+len(closer), s.unixLines(strings.TrimSpace(body))).Upper = opener
+	s.emit(Jinja, end+length+len(closer), s.UnixLines(strings.TrimSpace(body))).Upper = opener
 	return true
 }
 
-func (s *scanner) unixLines(text string) string {
-	if s.templates {
-		return strings.ReplaceAll(text, "\r\n", "\n")
+// UnixLines puts LF for CRLF in a piece of the text, if that was scanned as a project's file.
+func (l *List) UnixLines(piece string) string {
+	if l.templates && strings.Contains(piece, "\r\n") {
+		return crlf().ReplaceAllLiteralString(piece, "\n")
 	}
-	return text
+	return piece
 }
+
+var crlf = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\r+\n") })

@@ -53,6 +53,8 @@ const MaxSize = 256 << 20
 type List struct {
 	Tokens   []Token
 	Comments []Comment
+
+	templates bool
 }
 
 // Scan fills the list from a text. With templates, it also reads macros and Jinja blocks, and takes CRLF for LF in
@@ -61,8 +63,8 @@ func (l *List) Scan(text string, d *dialect.Dialect, templates bool) error {
 	if len(text) > MaxSize {
 		return &Error{Message: "the text is longer than 256 MB"}
 	}
-	l.Tokens, l.Comments = l.Tokens[:0], l.Comments[:0]
-	s := scanner{List: l, text: text, upper: upperASCII(text), dialect: d, templates: templates}
+	l.Tokens, l.Comments, l.templates = l.Tokens[:0], l.Comments[:0], templates
+	s := scanner{List: l, text: text, upper: upperASCII(text), dialect: d}
 	s.run()
 	if s.err != nil {
 		return s.err

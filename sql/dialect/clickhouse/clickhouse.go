@@ -21,10 +21,11 @@ func grammar() d.Grammar {
 	return d.Grammar{
 		Features: d.HashComments | d.NestedComments | d.DollarStrings | d.IdentEscapes | d.DigitIdents | d.Lambdas |
 			d.ColonCasts | d.BraceParams | d.SingleTuples | d.ParametricCalls | d.BareArrays | d.IntervalExprs |
-			d.CasedTypes | d.FromFirst | d.WithValues | d.ExceptColumns | d.TopClause | d.LimitWithTies | d.LocalOrder,
+			d.CasedTypes | d.FromFirst | d.WithValues | d.ExceptColumns | d.TopClause | d.LimitWithTies | d.LocalOrder | d.CasedFunctions,
 		IdentQuotes: "\"`",
 		Escapes:     d.Escapes{Letters: "0abefnrtvX", Kept: "*"},
 		Operators:   map[d.Precedence]string{d.Conditional: "?", d.Compare: "<=>", d.Like: "GLOBAL,REGEXP", d.Multiply: "DIV,MOD"},
+		JoinWords:   []string{"GLOBAL", "PASTE"},
 		Rules: d.Rules{
 			d.QueryClause: {
 				"PREWHERE <expr>",

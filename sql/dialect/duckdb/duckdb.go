@@ -12,7 +12,7 @@ var build = d.Define(func() d.Dialect {
 	return d.Dialect{Name: "duckdb", Case: d.CaseInsensitive, Functions: d.NewFunctions(d.StandardFunctions(), functions()), Scoping: d.Scoping{UsingInPlace: true}, Grammar: d.Grammar{
 		Features: d.NestedComments | d.DollarStrings | d.EscapeStrings | d.Lambdas | d.MethodCalls | d.ColonCasts |
 			d.BareArrays | d.NullsInside | d.EqualsNamedArgs | d.SuffixTypes | d.FromFirst | d.PivotStatements |
-			d.PrefixAliases | d.BareValues,
+			d.PrefixAliases | d.BareValues | d.LambdaKeyword | d.NullsAfterOrder | d.LimitPercent | d.CommandQueries,
 		IdentQuotes: `"`,
 		Operators: map[d.Precedence]string{
 			d.Assign:   "->,->>", // for the sake of lambdas: a AND b -> c is (a AND b) -> c

@@ -21,7 +21,8 @@ func grammar() d.Grammar {
 	return d.Grammar{
 		Features: d.NestedComments | d.Hints | d.RawStrings | d.NoDoubledQuotes | d.DigitIdents | d.NumberSuffixes |
 			d.Lambdas | d.ColonCasts | d.IntervalExprs | d.AngleTypes | d.ColonFields | d.ExceptColumns | d.FromFirst |
-			d.BareValues | d.BraceParams | d.LooseKeywords,
+			d.BareValues | d.BraceParams | d.LooseKeywords |
+			d.SignedIntervals,
 		IdentQuotes:  "`",
 		StringQuotes: `"`,
 		Escapes:      d.Escapes{Letters: "0bnrtZouU", Kept: "%_"},

@@ -18,7 +18,7 @@ var build = d.Define(func() d.Dialect {
 
 func grammar() d.Grammar {
 	return d.Grammar{
-		Features:    d.NestedComments | d.HashIdents | d.AtParams | d.EqualsAliases | d.StringAliases | d.TopClause,
+		Features:    d.NestedComments | d.HashIdents | d.AtParams | d.EqualsAliases | d.StringAliases | d.TopClause | d.SeparateStrings,
 		IdentQuotes: `["`,
 		Limit:       d.Top,
 		Operators:   map[d.Precedence]string{d.Compare: "!<,!>", d.Add: "&,|,^", d.Sign: "::", d.Assign: "+=,-=,*=,/="},

@@ -1,0 +1,40 @@
+package parse_test
+
+import (
+	"testing"
+
+	"github.com/weftsql/weft/sql/parse"
+)
+
+// Each of these once broke a round trip under the fuzzer. It must be refused or else survive one, as listed.
+func TestFuzzFindings(t *testing.T) {
+	for _, c := range []struct {
+		dialect, text string
+		parses        bool
+	}{
+		{"duckdb", "SELECT''%INTERVAL()C", true},
+		{"duckdb", "SELECT 1 . 1", false},
+		{"duckdb", "SELECT a = ANY (b) ^ c", false},
+		{"duckdb", "SELECT a \n-- c\n ,", true},
+		{"duckdb", "SELECT a, , b", false},
+		{"duckdb", "SELECT *COLUMNS(a) = b", true},
+		{"duckdb", "FROM a JOIN b USING $0", false},
+		{"duckdb", "SELECT \xe6(0)", true},
+		{"duckdb", "SELECT a BETWEEN 0 AND 0 .f()", false},
+		{"duckdb", "@f(UPDATE a, , )", false},
+		{"mysql", "VALUES -- c\n ROW(1)", true},
+		{"spark", "SELECT ALL /*+ hint */ b", true},
+		{"spark", "SELECT transform(a) USING 'cat' t", true},
+		{"snowflake", "SELECT a(0 IGNORE NULLS)()", false},
+		{"clickhouse", "SELECT a LIMIT 5 WITH TIES, 1", false},
+		{"tsql", "SELECT 0 LIMIT 0--", true},
+		{"tsql", "SELECT TOP 1 rows", true},
+	} {
+		opts := parse.Options{Dialect: lookup(t, c.dialect), Templates: true}
+		if c.parses {
+			checkRoundTrip(t, c.text, opts)
+		} else if _, err := parse.Script(c.text, opts); err == nil {
+			t.Errorf("%s: %q is accepted", c.dialect, c.text)
+		}
+	}
+}
