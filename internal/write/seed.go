@@ -3,6 +3,7 @@ package write
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/weftsql/weft/internal/seed"
 )
@@ -15,6 +16,9 @@ func (l *load) openSeed(ctx context.Context) (err error) {
 	for i, column := range l.given {
 		if _, declared := l.find(l.Model.Declared, column.Name); !declared {
 			l.given[i].Type = l.spell.Type(column.Type)
+		}
+		if names := l.Model.Columns; len(names) == len(l.given) && strings.EqualFold(names[i], column.Name) {
+			l.given[i].Name = names[i] // as readers' queries fold it
 		}
 	}
 	if l.Exists {
