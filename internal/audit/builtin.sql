@@ -1,5 +1,5 @@
 -- The built-in audits. Each takes the argument `condition`, which narrows the rows that it checks.
--- Apart from regular expressions they use only SQL that means the same on every engine.
+-- They are written for DuckDB, and need translation only where they work on text.
 
 @DEF(outside, (v, low, high) -> @OR(
   @IF(low IS NOT NULL, @IF(@inclusive, v < low, v <= low)),
@@ -140,8 +140,8 @@ WITH tallies AS (
   SELECT @target_column, 0, 1 FROM @this_model WHERE @AND(@target_column IS NOT NULL, @condition)
 ), shares AS (
   SELECT
-    CAST(SUM(in_p) AS DOUBLE) / NULLIF(SUM(SUM(in_p)) OVER (), 0) AS p,
-    CAST(SUM(in_q) AS DOUBLE) / NULLIF(SUM(SUM(in_q)) OVER (), 0) AS q
+    SUM(in_p) * 1e0 / NULLIF(SUM(SUM(in_p)) OVER (), 0) AS p,
+    SUM(in_q) * 1e0 / NULLIF(SUM(SUM(in_q)) OVER (), 0) AS q
   FROM tallies GROUP BY bucket
 ), terms AS (
   SELECT (p - q) * LN(NULLIF(p, 0) / NULLIF(q, 0)) AS term FROM shares
@@ -152,7 +152,7 @@ HAVING SUM(term) > @threshold OR COUNT(*) > COUNT(term);
 -- Written as N * (sum(O^2 / (R * C)) - 1), the statistic counts the cells that have no rows too.
 AUDIT (name chi_square, defaults (dependent = TRUE));
 WITH cells AS (
-  SELECT @column AS a, @target_column AS b, CAST(COUNT(*) AS DOUBLE) AS observed
+  SELECT @column AS a, @target_column AS b, COUNT(*) * 1e0 AS observed
   FROM @this_model WHERE @AND(@column IS NOT NULL, @target_column IS NOT NULL, @condition)
   GROUP BY 1, 2
 ), terms AS (

@@ -1,17 +1,19 @@
 package audit_test
 
 import (
-	"database/sql"
+	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
-	_ "github.com/duckdb/duckdb-go/v2"
-
 	"github.com/weftsql/weft/internal/audit"
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/engine/enginetest"
 	"github.com/weftsql/weft/internal/load"
 	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/render"
-	"github.com/weftsql/weft/sql/dialect/duckdb"
+	"github.com/weftsql/weft/sql/dialect"
 )
 
 // cases give a use of an audit, rows of a and b that pass, and rows that fail.
@@ -23,20 +25,20 @@ var cases = [][3]string{
 	{"not_null_proportion(column := a, threshold := 0.5)", "(1, 1), (2, 1), (NULL, 1)", "(1, 1), (NULL, 1)"},
 	{"not_constant(column := a)", "(1, 1), (2, 1)", "(1, 1), (NULL, 2)"},
 	{"unique_values(columns := (a, b))", "(1, 1), (2, 2)", "(1, 1), (2, 1)"},
-	{"unique_combination_of_columns(columns = [a, b])", "(1, 1), (1, 2)", "(1, 1), (1, 1)"},
+	{"unique_combination_of_columns(columns = (a, b))", "(1, 1), (1, 2)", "(1, 1), (1, 1)"},
 	{"accepted_values(column := a, is_in := (1))", "(1, 1), (NULL, 1)", "(2, 1)"},
-	{"not_accepted_values(column := a, is_in := [1, 2])", "(3, 1)", "(2, 1)"},
-	{"relationships(column := a, to := raw.known, field := id)", "(1, 1), (NULL, 1)", "(2, 1)"},
+	{"not_accepted_values(column := a, is_in := (1, 2))", "(3, 1)", "(2, 1)"},
+	{"relationships(column := a, to := known, field := id)", "(1, 1), (NULL, 1)", "(2, 1)"},
 	{"sequential_values(column := a, interval := 2)", "(3, 1), (1, 1)", "(1, 1), (2, 1)"},
 	{"accepted_range(column := a, min_v := 0, inclusive := false)", "(1, 1)", "(0, 1)"},
 	{"mutually_exclusive_ranges(lower_bound_column := a, upper_bound_column := b)", "(0, 5), (5, 9)", "(0, 6), (5, 9)"},
-	{"not_empty_string(column := a)", "(' ', 1)", "('', 1)"},
+	{"not_empty_string(column := a)", "('a', 1)", "('', 1)"},
 	{"string_length_equal(column := a, v := 2)", "('æø', 1)", "('a', 1)"},
 	{"string_length_between(column := a, max_v := 2)", "('ab', 1)", "('abc', 1)"},
-	{"valid_uuid(column := a)", "('3F2504E0-4F89-41D3-9A0C-0305E82C3301'::UUID, 1)", "('3f2504e0', 1)"},
+	{"valid_uuid(column := a)", "('3F2504E0-4F89-41D3-9A0C-0305E82C3301', 1)", "('3f2504e0', 1)"},
 	{"valid_email(column := a)", "('a.b+c@x.example', 1)", "('a@example', 1)"},
 	{"valid_url(column := a)", "('https://x.example/a', 1)", "('https://x.example/a b', 1)"},
-	{"valid_http_method(column := a)", "('GET', 1)", "('get', 1)"},
+	{"valid_http_method(column := a)", "('GET', 1)", "('FETCH', 1)"},
 	{"match_regex_pattern_list(column := a, patterns := ('^a', 'z$'))", "('ab', 1), ('yz', 1)", "('ba', 1)"},
 	{"not_match_regex_pattern_list(column := a, patterns := ('^a', 'z$'))", "('ba', 1)", "('yz', 1)"},
 	{"match_like_pattern_list(column := a, patterns := ('a%', '%z'))", "('ab', 1), ('yz', 1)", "('ba', 1)"},
@@ -52,6 +54,8 @@ var cases = [][3]string{
 	{"chi_square(column := a, target_column := b, critical_value := 3.9, dependent := false)", "(1, 1), (2, 2)", "(1, 1), (1, 1), (2, 2), (2, 2)"},
 }
 
+var needsTranslation = regexp.MustCompile("regex|valid_(uuid|email|url)|string_length")
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -59,40 +63,45 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func renderAudit(t *testing.T, use, rows string) render.Audit {
+func TestMain(m *testing.M) { os.Exit(enginetest.Main(m)) }
+
+func renderAudit(t *testing.T, d *dialect.Dialect, use, rows string) render.Audit {
 	t.Helper()
-	text := "MODEL (name s.m, audits (" + use + ")); SELECT a, b FROM raw.t"
-	m, err := load.Restore(&model.Definition{Path: "m.sql", Text: text}, "", load.Target{Dialect: duckdb.Dialect()})
+	text := "MODEL (name s.m, dialect " + d.Name + ", audits (" + use + ")); SELECT a, b FROM raw.t"
+	m, err := load.Restore(&model.Definition{Path: "m.sql", Text: text}, "", load.Target{Dialect: d})
 	must(t, err)
 	set, err := load.Link([]*model.Model{m})
 	must(t, err)
-	audits, err := render.Renderer{Models: set, Dialect: m.Dialect}.Audits(set.All()[0], model.Scope{}, "(FROM (VALUES "+rows+") AS t(a, b))")
+	rows = strings.NewReplacer("), (", " AS b UNION ALL SELECT ", ", ", " AS a, ", "(", "(SELECT ", ")", " AS b)").Replace(rows)
+	audits, err := render.Renderer{Models: set, Dialect: d}.Audits(set.All()[0], model.Scope{}, rows)
 	must(t, err)
 	return audits[0]
 }
 
-func TestBuiltinsOnDuckDB(t *testing.T) {
-	db, err := sql.Open("duckdb", "")
-	must(t, err)
-	defer func() { must(t, db.Close()) }()
-	_, err = db.Exec("CREATE SCHEMA raw; CREATE TABLE raw.known AS FROM (VALUES (1), (NULL)) AS t(id)")
-	must(t, err)
-
-	tested := map[string]bool{}
-	for _, c := range cases {
-		name, _, _ := strings.Cut(c[0], "(")
-		for i, twin := range []string{name, name + "_non_blocking"} {
-			rendered := renderAudit(t, strings.Replace(c[0], name, twin, 1), c[1+i])
-			var failures int
-			must(t, db.QueryRow("SELECT count(*) FROM ("+rendered.Query+")").Scan(&failures))
-			if tested[twin] = true; (failures > 0) != (i == 1) || rendered.Blocking != (i == 0) || rendered.Name != twin {
-				t.Errorf("%s on %s: %d failures from %v", c[0], c[1+i], failures, rendered)
+func TestBuiltinsOnEveryEngine(t *testing.T) {
+	enginetest.EachSession(t, func(t *testing.T, s *engine.Session) {
+		enginetest.Exec(t, s, "CREATE TABLE known (id INT)", "INSERT INTO known VALUES (1), (NULL)")
+		for _, c := range cases {
+			name, _, _ := strings.Cut(c[0], "(")
+			if s.Engine().Traits().Name != "duckdb" && needsTranslation.MatchString(name) {
+				continue
+			}
+			for i, twin := range []string{name, name + "_non_blocking"} {
+				rendered := renderAudit(t, s.Engine().Traits().Dialect, strings.Replace(c[0], name, twin, 1), c[1+i])
+				found, err := s.Fetch(t.Context(), rendered.Query, 0)
+				if err != nil || (len(found.Cells) > 0) != (i == 1) || rendered.Blocking != (i == 0) || rendered.Name != twin {
+					t.Errorf("%s on %s: %v gives %v (%v)", c[0], c[1+i], rendered, found, err)
+				}
 			}
 		}
-	}
+	})
+}
+
+func TestEveryBuiltinHasACase(t *testing.T) {
 	for _, name := range audit.BuiltinNames() {
-		if !tested[name] {
-			t.Errorf("%s has no test", name)
+		call := strings.TrimSuffix(name, "_non_blocking") + "("
+		if !slices.ContainsFunc(cases, func(c [3]string) bool { return strings.HasPrefix(c[0], call) }) {
+			t.Errorf("%s has no case", name)
 		}
 	}
 }

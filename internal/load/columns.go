@@ -26,6 +26,7 @@ func (l linker) analyse(n *node, strict bool) {
 			n.faults = append(n.faults, err)
 			return
 		}
+		analysis.Reads = m.Reads
 		m.Analysis = analysis
 	}
 	if m.Query != nil {

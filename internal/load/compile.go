@@ -10,6 +10,7 @@ import (
 	"github.com/weftsql/weft/internal/diag"
 	"github.com/weftsql/weft/internal/macro"
 	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/relation"
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/print"
 )
@@ -191,6 +192,7 @@ func (c *compiler) readName() {
 	case join(c.faults...) == nil:
 		p.fail("the name gives nothing")
 	}
+	m.Name = cmp.Or(m.Name, relation.Name{Table: "unnamed"}) // so that the rest can be checked
 	c.header.expander.Moment = c.code.moment(nil)
 	m.Project = cmp.Or(c.header.get("project").text(), m.Project)
 }

@@ -179,7 +179,7 @@ func (c *compiler) readKeys() {
 func (c *compiler) readStorage() {
 	m, h := c.model, c.header
 	m.Storage = model.Storage{
-		TableFormat: h.get("table_format").text(), StorageFormat: h.get("storage_format").text(),
+		TableFormat: c.format(h.get("table_format")), StorageFormat: c.format(h.get("storage_format")),
 		ClusteredBy: h.get("clustered_by").expressions(),
 		Physical:    c.settings("physical_properties", "table_properties"),
 		Virtual:     c.settings("virtual_properties"), Session: c.settings("session_properties"),
@@ -188,6 +188,14 @@ func (c *compiler) readStorage() {
 	if m.Kind.PartitionedBy = p.expressions(); m.Kind.Name == model.Partition && len(m.Kind.PartitionedBy) == 0 {
 		p.fail("a model of kind %s needs partitioned_by", m.Kind.Name)
 	}
+}
+
+// format reads a word, or a table engine with its arguments.
+func (c *compiler) format(p property) string {
+	if p.node.Is(ast.Call) {
+		return print.SQL(p.node, c.model.Dialect)
+	}
+	return p.text()
 }
 
 // settings lays a model's key = value pairs over the project's. None takes one away.

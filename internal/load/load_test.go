@@ -45,6 +45,8 @@ func TestKinds(t *testing.T) {
 
 	m = kind("@IF(@gateway = 'local', FULL, VIEW)")
 	expect(t, "FULL", m.Kind.Name)
+	m = kind("@IF(@gateway = 'local', 'INCREMENTAL_BY_UNIQUE_KEY (unique_key id)', VIEW)")
+	expect(t, "id", sql(m.Kind.UniqueKey...))
 }
 
 func TestGeneralProperties(t *testing.T) {
@@ -116,6 +118,20 @@ SELECT b.*, x.v::INT FROM s.b, raw.x, s.c AS earlier`,
 	}
 	_, err = set.Find("s.z_bas")
 	expect(t, "there is no model s.z_bas: did you mean s.z_base?", err)
+}
+
+func TestNamesFoldAsTheDialectsDo(t *testing.T) {
+	project := files{
+		"seeds/s.csv":   "Wings,Top Speed\n2,3\n",
+		"models/s.sql":  "MODEL (name S.Birds, dialect postgres, kind SEED (path '../seeds/s.csv'));",
+		"models/sf.sql": "MODEL (name s.up, dialect snowflake); SELECT wings FROM s.birds",
+		"models/bq.sql": "MODEL (\n  name `s.down`,\n  dialect bigquery\n); # BigQuery's comment\nSELECT Wings FROM `s.up`",
+		"models/cs.sql": "MODEL (name s.exact, dialect 'postgres, normalization_strategy=case_sensitive'); SELECT 1 AS Kept",
+	}
+	expect(t, "[wings Top Speed]", project.model(t, "s.birds").Columns)
+	down := project.model(t, "s.down")
+	expect(t, "[s.up] []", down.Parents, down.Scopes.Problems)
+	expect(t, "[Kept]", project.model(t, "s.exact").Columns)
 }
 
 func TestInspectLeavesColumnsToTheCaller(t *testing.T) {

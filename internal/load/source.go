@@ -75,7 +75,8 @@ func Parse(file diag.File, d *dialect.Dialect) (*ast.Node, *dialect.Dialect, err
 // namedDialect finds the property dialect, in the text itself when that could not be parsed without knowing it.
 func namedDialect(script *ast.Node, text string) (string, ast.Span) {
 	if script == nil {
-		if at := dialectPattern().FindStringSubmatchIndex(text); at != nil {
+		header, _, _ := strings.Cut(text, ");")
+		if at := dialectPattern().FindStringSubmatchIndex(header); at != nil {
 			start, end := max(at[2], at[4]), max(at[3], at[5])
 			return text[start:end], ast.Span{Start: int32(start), End: int32(end)}
 		}

@@ -90,6 +90,7 @@ func (x *Expander) reparse(at *ast.Node, sql string, read func(string, parse.Opt
 	tree, err := read(sql, parse.Options{Dialect: x.Dialect})
 	if err != nil {
 		x.fail(at, "%v, in %s", err, sql)
+		return at
 	}
 	return Relocate(tree, at.Span)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/weftsql/weft/internal/interval"
@@ -163,6 +164,9 @@ func (x *Expander) binary(n *ast.Node) (value.Value, error) {
 		}
 		return logic(decisive, a, x.evaluate(n.Kids[1])), nil
 	}
+	if step := n.Kids[1]; step.Kind == ast.Interval && len(step.Kids) == 2 && (n.Text == "+" || n.Text == "-") {
+		return shifted(a, n.Text+value.Str(x.evaluate(step.Kids[0])), step.Kids[1].Text)
+	}
 	b := x.evaluate(n.Kids[1])
 	if n.HasWord("DISTINCT") {
 		return negated(n, !value.Equal(a, b)), nil
@@ -192,6 +196,20 @@ func (x *Expander) binary(n *ast.Node) (value.Value, error) {
 		return negated(n, matches), err
 	}
 	return nil, errors.ErrUnsupported
+}
+
+// shifted moves a date or time by a signed number of hours, days or weeks.
+func shifted(v value.Value, count, unit string) (value.Value, error) {
+	t, isInstant := v.(instant)
+	hours := map[string]int{"HOUR": 1, "DAY": 24, "WEEK": 7 * 24}[strings.TrimSuffix(unit, "S")]
+	n, err := strconv.ParseInt(count, 10, 14)
+	if !isInstant || hours == 0 || err != nil {
+		return nil, errors.ErrUnsupported
+	}
+	if t.at = interval.Of(t.at.Std().Add(time.Duration(int(n)*hours) * time.Hour)); hours == 1 && t.form == date {
+		t.form = local
+	}
+	return t, nil
 }
 
 // branch computes a CASE from its children.

@@ -88,12 +88,16 @@ func IsDefinition(statement *ast.Node) bool {
 // Define takes in @DEF statements.
 func (x *Expander) Define(statements []*ast.Node) error {
 	for _, n := range statements {
-		if len(n.Kids) != 2 || n.Kids[0].Kind != ast.Column || len(n.Kids[0].Kids) != 1 {
+		if len(n.Kids) != 2 || !isWord(n.Kids[0]) {
 			return x.errorf(n, "@DEF takes a name and a value").WithHint("write @DEF(size, 1) or @DEF(twice, x -> x * 2)")
 		}
 		x.locals = &binding{strings.ToLower(n.Kids[0].Dotted()), n.Kids[1], definition, x.locals}
 	}
 	return nil
+}
+
+func isWord(n *ast.Node) bool {
+	return n.Kind == ast.Column && len(n.Kids) == 1 || n.Kind == ast.String || n.Kind == ast.MacroVar || n.Kind == ast.Niladic
 }
 
 // Expand gives the nodes that stand in place of n: none, one or several. It reports every faulty macro.

@@ -124,8 +124,12 @@ func (x *Expander) fit(n *ast.Node, i int, result *ast.Node) []*ast.Node {
 	switch {
 	case n.Kind == ast.Name || n.Kind == ast.Column:
 		return x.nameParts(result)
+	case n.Kind == ast.Field && i == 0 && result.Kind == ast.String && n.Kids[0].IsMacro():
+		result = ast.NewColumn(x.nameParts(result)...)
 	case isLabel(n, i):
 		result = x.label(result)
+	case (n.Kind == ast.Cast || n.Kind == ast.ColumnDef) && i == 1 && result.Kind != ast.Type && result.Kind != ast.Syntax:
+		result = x.reparse(n.Kids[i], x.text(result), parse.Type)
 	case n.Kind == ast.Table && i == 0:
 		result = x.source(result)
 	case result.IsQuery() && result.Kind != ast.Subquery && n.Kids[i].IsMacro() && !holdsBareQuery(n.Kind):
@@ -177,6 +181,10 @@ func mend(n *ast.Node, kids []*ast.Node) *ast.Node {
 		}
 	case ast.Alias:
 		kids[0] = kids[0].Unalias()
+	case ast.Field: // @IF(c, a, b).name
+		if kids[0].Kind == ast.Column && kids[1].Kind == ast.Ident {
+			return ast.NewColumn(slices.Concat(kids[0].Kids, kids[1:])...).At(n)
+		}
 	case ast.Table:
 		if kids[0].Kind == ast.Table {
 			return kids[0].WithKids(slices.Concat(kids[0].Kids, kids[1:])...)
