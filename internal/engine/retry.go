@@ -24,10 +24,18 @@ func (e *Engine) Retry(ctx context.Context, use func(*Session) error) error {
 		if err == nil || !connected || attempt == retryAttempts || !e.Transient(err) {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if Sleep(ctx, pause/2+rand.N(pause)) != nil {
 			return err
-		case <-time.After(pause/2 + rand.N(pause)):
 		}
+	}
+}
+
+// Sleep waits between two attempts, unless the context ends first.
+func Sleep(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(pause):
+		return nil
 	}
 }

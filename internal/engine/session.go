@@ -40,10 +40,8 @@ func (s *Session) connect(ctx context.Context) (err error) {
 		if pause > lastPause || !s.engine.Transient(err) {
 			return fmt.Errorf("cannot connect to %s: %w", s.engine.traits.Name, err)
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
+		if err := Sleep(ctx, pause); err != nil {
+			return err
 		}
 	}
 	return nil

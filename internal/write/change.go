@@ -65,7 +65,8 @@ func (l *load) followDrift(ctx context.Context) (step, error) {
 		return nothing, err
 	}
 	change := Compare(l.engine, l.columns, l.wanted())
-	if l.rewritten() && l.traits.TransactionalDDL && !l.Model.ReadsItself && !(change.onlyAdds() && l.keepsOrder()) {
+	extends := change.onlyAdds() && l.keepsOrder()
+	if !extends && l.rewritten() && l.traits.TransactionalDDL && !l.Model.ReadsItself {
 		return l.createEmpty, nil
 	}
 	// A restatement discards the rows that the policies protect.

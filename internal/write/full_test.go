@@ -58,13 +58,16 @@ func TestCastsStateTheTypesOfAModelThatReadsItself(t *testing.T) {
 
 func TestDeclaredColumnsAreMatchedByName(t *testing.T) {
 	each(t, func(b *bench) {
-		for _, kind := range []model.KindName{model.Full, model.Unmanaged} {
+		for _, kind := range []model.KindName{model.Full, model.Unmanaged, model.View} {
+			b.exec("DROP TABLE IF EXISTS w.t")
 			b.model(model.Kind{Name: kind})
 			b.m.Declared = []relation.Column{{Name: "d", Type: "DATE"}, {Name: "price", Type: "DECIMAL(6, 2)"}}
 			b.load(values("price, extra, d", "1, 0, '2024-01-05'"))
 			b.restate(values("d, price", "'2024-01-06', 2"))
 			b.expect("SELECT * FROM w.t", "2024-01-06|2.00")
-			b.refuse(values("d", "'2024-01-07'"), "price")
+			if kind != model.View {
+				b.refuse(values("d", "'2024-01-07'"), "price")
+			}
 		}
 	})
 }
@@ -153,6 +156,16 @@ func TestSeedTypesAndReload(t *testing.T) {
 		b.seed("id\n")
 		b.load("")
 		b.expect("SELECT * FROM w.t")
+	})
+}
+
+func TestSeedColumnsHaveTheModelsNames(t *testing.T) {
+	each(t, func(b *bench) {
+		b.model(model.Kind{Name: model.Seed})
+		b.m.Columns = []string{"id", "Full Name"}
+		b.seed("ID,Full Name\n1,a\n")
+		b.load("")
+		b.expect("SELECT id, "+b.s.Engine().QuoteColumn("Full Name")+" FROM w.t", "1|a")
 	})
 }
 

@@ -124,7 +124,7 @@ func (d duckDB) Copy(ctx context.Context, s *engine.Session, table relation.Name
 		return err
 	}
 	// The reader allocates its buffers by the longest line that it allows, which a small file can keep small.
-	const leastLine, mostLine = 1 << 10, 1 << 24
+	const leastLine, mostLine = 1 << 10, 1 << 25
 	line := min(max(size, leastLine), mostLine)
 	_, err = s.Exec(ctx, fmt.Sprintf(`COPY %s (%s) FROM %s (FORMAT csv, AUTO_DETECT false, HEADER false, DELIMITER ',', `+
 		`QUOTE '"', ESCAPE '"', NEW_LINE '\n', ALLOW_QUOTED_NULLS false, MAX_LINE_SIZE %d, BUFFER_SIZE %d)`,

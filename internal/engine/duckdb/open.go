@@ -70,10 +70,8 @@ func Open(ctx context.Context, connection config.Connection, options engine.Opti
 			options.Waiting(reason)
 		}
 		told = reason
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(pause):
+		if err := engine.Sleep(ctx, pause); err != nil {
+			return nil, err
 		}
 	}
 }

@@ -32,6 +32,10 @@ func (d mysql) Cast(value, to string) string {
 		return d.Standard.Cast(value, fmt.Sprintf("DATETIME(%d)", typ.Scale))
 	case engine.Text:
 		return d.Standard.Cast(value, "CHAR")
+	case engine.Decimal:
+		if _, digits, stated := strings.Cut(to, "("); stated && !typ.Unsigned {
+			return d.Standard.Cast(value, "DECIMAL("+digits)
+		}
 	}
 	return value
 }
