@@ -14,9 +14,6 @@ func (l *load) openSeed(ctx context.Context) (err error) {
 	}
 	l.given = slices.Clone(l.seed.Columns())
 	for i, column := range l.given {
-		if len(l.Model.Columns) == len(l.given) {
-			l.given[i].Name = l.Model.Columns[i] // the title as the model's dialect folds it
-		}
 		if _, declared := l.find(l.Model.Declared, column.Name); !declared {
 			l.given[i].Type = l.spell.Type(column.Type)
 		}
