@@ -83,6 +83,22 @@ func sharedRules() Rules {
 	}
 }
 
+// PipeOperators gives the patterns of pipe syntax, but for joins and set operations, which the parser knows.
+func PipeOperators() []string {
+	return []string{
+		"{ SELECT | EXTEND } [ DISTINCT ] [ AS { STRUCT | VALUE } ] <items>",
+		"AGGREGATE [ <order> ] [ GROUP [ AND ORDER ] BY <order> ]",
+		"{ WHERE | CALL } <item>",
+		"{ SET | DROP | RENAME } <items>",
+		"ORDER BY <order>",
+		"LIMIT <expr> [ OFFSET <expr> ]",
+		"AS <ident>",
+		"DISTINCT",
+		"TABLESAMPLE [ <word> ] ( <amount> [ PERCENT | ROWS ] )",
+		"{ PIVOT | UNPIVOT } ( <items> FOR <operand> IN ( <raw> ) ) [ [ AS ] <ident> ]",
+	}
+}
+
 // RulesAt gives the rules of a place that can start with the word.
 func (d *Dialect) RulesAt(place Place, word string) []Rule { return d.rules[place][word] }
 

@@ -58,7 +58,7 @@ func (p *parser) arguments(c *callSite, hasRule bool) {
 	} else if p.at("ALL") && startsExpr(p.peek(1)) {
 		p.next()
 	}
-	for i := 0; !p.at(")") && !p.at("ORDER") && (i > 0 || !p.atRule(dialect.CallTail)); i++ {
+	for i := 0; !p.endsArguments() && (i > 0 || !p.atRule(dialect.CallTail)); i++ {
 		p.push(p.argument(c, i))
 		if p.keywordArgs(); !p.accept(",") {
 			break
@@ -78,6 +78,10 @@ func (p *parser) arguments(c *callSite, hasRule bool) {
 			p.expected(`"," or ")"`)
 		}
 	}
+}
+
+func (p *parser) endsArguments() bool {
+	return p.at(")") || p.at("ORDER") || (p.at("IGNORE") || p.at("RESPECT")) && p.peek(1).Upper == "NULLS"
 }
 
 func (p *parser) callLimit() *ast.Node {

@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"strings"
+
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialect"
 	"github.com/weftsql/weft/sql/token"
@@ -54,7 +56,9 @@ func (p *parser) command(isArgument bool) *ast.Node {
 		p.push(p.commandPart(&c))
 	}
 	p.leave(outer)
-	return p.finish(f, ast.Command, c.verb)
+	n := p.finish(f, ast.Command, c.verb)
+	n.Span.End = p.lastEnd() // even a last comma is part of its text
+	return n
 }
 
 // commandState is what has been seen of a command.
@@ -95,7 +99,7 @@ func (p *parser) commandPart(c *commandState) *ast.Node {
 		case t.Kind == token.MacroString:
 			return p.leaf(ast.MacroString, t.Value)
 		case t.Kind == token.Macro && p.peek(1).Upper != ".":
-			if p.peek(1).Start > t.End { // INSERT INTO @this_model (a, b)
+			if p.namesTable(c) && (p.peek(1).Start > t.End || strings.EqualFold(t.Value, "this_model")) { // INTO @t (a, b)
 				return p.ident()
 			}
 			return p.macro()

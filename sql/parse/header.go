@@ -71,7 +71,7 @@ func (p *parser) propertyValue(name string) *ast.Node {
 	case t.Kind == token.Word && (p.peek(1).Upper == "," || p.peek(1).Upper == ")") && !isName(t):
 		return p.column()
 	}
-	return p.expr()
+	return p.element()
 }
 
 func (p *parser) atBareDate() bool {

@@ -123,6 +123,13 @@ func TestTablesInCommands(t *testing.T) {
 	}
 }
 
+func TestAColumnListIsNoMacroCall(t *testing.T) {
+	script := mustParse(t, "CREATE INDEX i ON @this_model(a); INSERT INTO @t (a) VALUES (@f (1))", project(t))
+	if got := collect(script, ast.MacroCall, project(t)); got != "@f(1)" {
+		t.Errorf("got the calls %s", got)
+	}
+}
+
 func TestErrors(t *testing.T) {
 	for _, c := range []struct{ text, at, message string }{
 		{"SELECT a, FROM WHERE", "WHERE", `expected a table, found "WHERE"`},

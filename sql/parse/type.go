@@ -12,7 +12,7 @@ func (p *parser) dataType() *ast.Node {
 	for p.closedAngles == 0 && p.atArraySuffix() {
 		f := p.beginWith(n)
 		if p.accept("ARRAY"); p.accept("[") {
-			if !p.at("]") {
+			if p.tok.Kind == token.Number {
 				p.push(p.primary())
 			}
 			p.expect("]")

@@ -137,7 +137,7 @@ func isASCII(text string) bool {
 
 // arguments writes the parentheses of a call that has no modifiers outside them.
 func (p *printer) arguments(n *ast.Node) {
-	if len(n.Kids) == 0 && !n.Has(ast.DistinctArgs) {
+	if len(n.Kids) == 0 && !n.Has(ast.DistinctArgs|ast.IgnoreNulls|ast.RespectNulls) {
 		p.write("()")
 		return
 	}

@@ -31,18 +31,7 @@ func grammar() d.Grammar {
 			d.Operand:      {"WITH ( { <expr> [ AS <expr> ] }, )"},
 			d.CallTail:     {"HAVING { MAX | MIN } <expr>"},
 			d.ColumnSuffix: {"OPTIONS ( <raw> )"},
-			d.PipeOperator: {
-				"{ SELECT | EXTEND } [ DISTINCT ] [ AS { STRUCT | VALUE } ] <items>",
-				"AGGREGATE [ <order> ] [ GROUP [ AND ORDER ] BY <order> ]",
-				"{ WHERE | CALL } <item>",
-				"{ SET | DROP | RENAME } <items>",
-				"ORDER BY <order>",
-				"LIMIT <expr> [ OFFSET <expr> ]",
-				"AS <ident>",
-				"DISTINCT",
-				"TABLESAMPLE [ <word> ] ( <amount> [ PERCENT | ROWS ] )",
-				"{ PIVOT | UNPIVOT } ( <items> FOR <operand> IN ( <raw> ) ) [ [ AS ] <ident> ]",
-			},
+			d.PipeOperator: d.PipeOperators(),
 		},
 		Reserved: `ASSERT_ROWS_MODIFIED AT CONTAINS CUBE CURRENT DEFINE ENUM ESCAPE EXCLUDE EXTRACT FOLLOWING GROUPING
 			GROUPS HASH IF IGNORE LOOKUP MERGE NEW NO NULLS OF OVER PARTITION PRECEDING PROTO RANGE RECURSIVE

@@ -4,8 +4,8 @@ SELECT a IN @list, a IN (@f(1)), INTERVAL @n DAY, DATE @start_ds, CAST(a AS @typ
 @WITH(@on) c AS (@DEDUPLICATE(t, [id], ['d DESC'])) SELECT * FROM c LEFT @JOIN(@on) u ON a @WHERE(@on) a @GROUP_BY(@on) a @HAVING(@on) b @ORDER_BY(@on) a DESC @LIMIT(@on) 1
 @UNION('all', a.b, c.d)
 @DEF(area, (w, h) -> w * h); @IF(@on, SELECT 1 UNION SELECT 2); @IF(@on, UPDATE t SET a = 1, b = @x, DELETE FROM t)
-INSERT INTO @this_model (a) SELECT @x FROM s.t; GRANT SELECT ON s.t_@{x} TO reader; CREATE INDEX i ON @this_model (a)
-MODEL (name @layer.t_@{r}, kind INCREMENTAL_BY_TIME_RANGE (time_column (d, '%Y'), lookback 2), cron @daily, tags [a, 'b'], grain (a, b)); SELECT 1
+INSERT INTO @this_model (a) SELECT @x FROM s.t; GRANT SELECT ON s.t_@{x} TO reader; CREATE INDEX i ON @this_model(a)
+MODEL (name @layer.t_@{r}, kind INCREMENTAL_BY_TIME_RANGE (time_column (d, '%Y'), lookback 2), cron @daily, tags [a, 'b'], grain (a, b), references a AS id); SELECT 1
 MODEL (columns (a INT, "b c" DECIMAL(10, 2)), audits (not_null(columns := (a)), mine), physical_properties (k = 'v', 'l' = [1]));
 MODEL (blueprints ((a := 1, b := x), (a := 2, b := y)), grants ('select' = ['r']), audits ARRAY[f(a = 1)], kind FULL);
 MODEL (kind INCREMENTAL_BY_UNIQUE_KEY (when_matched (WHEN MATCHED AND source.a THEN UPDATE SET target.a = source.a OR b, target.b = 1 WHEN NOT MATCHED THEN INSERT (a) VALUES (1) WHEN MATCHED THEN DELETE), merge_filter source.d > 1));
