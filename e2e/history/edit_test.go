@@ -18,7 +18,7 @@ var columnNames = []string{"a", "b", "c", "d", "e", "f"}
 
 func (e *editor) newProject() project {
 	p := project{starts: map[string]int{}}
-	for range 3 + e.IntN(3) {
+	for range 4 + e.IntN(3) {
 		p = e.add(p)
 	}
 	return p
@@ -45,25 +45,37 @@ func (e *editor) edit(p project) project {
 		return p
 	}
 	// Early models have the most readers.
-	return e.change(p, min(e.IntN(len(p.models)), e.IntN(len(p.models))))
+	at := min(e.IntN(len(p.models)), e.IntN(len(p.models)))
+	return e.retry(p, at, pick(e.Rand, e.changeColumns, e.changeColumns, e.changeRows(), e.changeKind, e.changeStyle))
 }
 
-// add appends a copy of some relation, and changes it a few times.
+// touch changes the values of one column: the smallest change, and the easiest to lose track of.
+func (e *editor) touch(p project) project {
+	if at := e.IntN(len(p.models)); p.models[at].showsRight() {
+		return e.retry(p, at, e.changeSide)
+	}
+	return e.retry(p, e.IntN(1+e.IntN(len(p.models))), e.changeValue)
+}
+
+// add appends a model that passes on few columns of another, so that those which it only uses can go unnoticed.
 func (e *editor) add(p project) project {
 	p = p.clone()
 	m := model{name: fmt.Sprint("shop.m", e.made), kind: full, query: query{left: events, right: items, style: e.IntN(8)}}
 	if e.made++; len(p.models) > 0 {
-		m.left, m.right = pick(e.Rand, p.models[len(p.models)-1].name, e.parent(p.models)), e.parent(p.models)
+		m.left, m.right = pick(e.Rand, p.models[0].name, e.parent(p.models)), e.parent(p.models)
 	}
-	for _, name := range p.shapes()[m.left].columns {
-		if m.columns == nil || e.IntN(3) > 0 {
-			m.columns = append(m.columns, column{name: name, term: term{form: "$x", x: name}, aggregate: "SUM"})
-		}
+	names := slices.Clone(p.shapes()[m.left].columns)
+	if len(p.models) > 0 {
+		e.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
+		names = names[:min(len(names), pick(e.Rand, 1, 1, 2, 3))]
 	}
-	p.models, p.starts[m.name] = append(p.models, m), pick(e.Rand, 1, 1, 2, 3, 4)
+	for _, name := range names {
+		m.columns = append(m.columns, column{name: name, term: term{form: "$x", x: name}, aggregate: pick(e.Rand, "", "SUM", "SUM")})
+	}
+	p.models, p.starts[m.name] = append(p.models, m), pick(e.Rand, 1, 1, 1, 2, 3, 4)
 	at := len(p.models) - 1
-	for range e.IntN(4) {
-		p = e.change(p, at)
+	for range min(at, 1) + e.IntN(2) {
+		p = e.retry(p, at, pick(e.Rand, e.changeRows(), e.changeRows(), e.changeRows(), e.changeColumns))
 	}
 	return e.retry(p, at, e.changeKind)
 }
@@ -75,17 +87,16 @@ func (e *editor) parent(earlier []model) string {
 	return pick(e.Rand, earlier...).name
 }
 
-func (e *editor) change(p project, at int) project {
-	return e.retry(p, at, pick(e.Rand, e.changeColumns, e.changeColumns, e.changeColumns, e.changeRows, e.changeRows, e.changeKind))
-}
+// change is a change to a model, which may leave the project invalid.
+type change func(m *model, earlier []model)
 
-// retry changes a model until the project is valid and different. It gives up in the end.
-func (e *editor) retry(p project, at int, change func(m *model, earlier []model)) project {
+// retry changes a model until the project is valid and its text differs. It gives up in the end.
+func (e *editor) retry(p project, at int, try change) project {
+	was := p.models[at].file(1)
 	for range 200 {
 		changed := p.clone()
 		m := &changed.models[at]
-		change(m, p.models[:at])
-		if changed.shapes() != nil && fmt.Sprint(*m) != fmt.Sprint(p.models[at]) {
+		if try(m, p.models[:at]); changed.shapes() != nil && m.file(1) != was {
 			return changed
 		}
 	}
@@ -123,40 +134,63 @@ func (e *editor) changeColumns(m *model, _ []model) {
 	}
 }
 
-func (e *editor) changeRows(m *model, earlier []model) {
-	switch e.IntN(12) {
-	case 0:
-		if len(earlier) > 0 {
-			m.left = e.parent(earlier)
+// changeValue gives a column other values, and leaves all else.
+func (e *editor) changeValue(m *model, _ []model) {
+	if len(m.columns) > 0 {
+		e.revalue(&m.columns[e.IntN(len(m.columns))])
+	}
+}
+
+func (e *editor) revalue(c *column) {
+	c.term = e.term("$x", "$n", "$x + $n", "$x * $y % 5", "COALESCE($y, $n)")
+}
+
+// changeSide takes a column from the other side of a join.
+func (e *editor) changeSide(m *model, _ []model) {
+	if len(m.columns) > 0 && m.showsRight() {
+		c := &m.columns[e.IntN(len(m.columns))]
+		if c.term.form == "$y" {
+			c.term = term{form: "$x", x: c.term.y}
+		} else {
+			c.term = term{form: "$y", y: c.term.x}
 		}
-	case 1, 2:
-		m.right, m.join, m.on = pick(e.Rand, m.left, m.right, e.parent(earlier)), pick(e.Rand, joins...), e.term(joinConditions...)
+	}
+}
+
+// changeRows picks a clause, and gives the change of it.
+func (e *editor) changeRows() change {
+	join := func(m *model, earlier []model) {
+		m.right, m.join, m.on = pick(e.Rand, m.left, m.left, e.parent(earlier)), pick(e.Rand, joins...), e.term(joinConditions...)
 		if m.right == events {
 			m.right = items
 		}
-	case 3, 4:
-		m.where = e.term(conditions...)
-	case 5:
-		m.qualify = e.term(qualifies...)
-	case 6:
-		if m.star = pick(e.Rand, append(stars, "")...); e.IntN(2) == 0 {
-			m.columns = nil
-		}
-	case 7:
-		m.group = pick(e.Rand, groups...)
-	case 8:
-		m.distinct = !m.distinct
-	case 9:
-		m.operator = pick(e.Rand, operators...)
-		for i := range m.columns {
-			m.columns[i].other = pick(e.Rand, m.columns[i].name, e.columnName())
-		}
-	case 10:
-		m.limit, m.limitBy = pick(e.Rand, 0, 5, 9), 3+e.IntN(2)
-	case 11:
-		m.style, m.owner = e.IntN(8), e.IntN(2)
 	}
+	where := func(m *model, _ []model) { m.where = e.term(conditions...) }
+	return pick[change](e.Rand, join, join, join, where, where,
+		func(m *model, earlier []model) {
+			if len(earlier) > 0 {
+				m.left = e.parent(earlier)
+			}
+		},
+		func(m *model, _ []model) { m.qualify = e.term(qualifies...) },
+		func(m *model, _ []model) {
+			if m.star = pick(e.Rand, append(stars, "")...); e.IntN(2) == 0 {
+				m.columns = nil
+			}
+		},
+		func(m *model, _ []model) { m.group = pick(e.Rand, groups...) },
+		func(m *model, _ []model) { m.distinct = !m.distinct },
+		func(m *model, _ []model) {
+			m.operator = pick(e.Rand, operators...)
+			for i := range m.columns {
+				m.columns[i].other = pick(e.Rand, m.columns[i].name, e.columnName())
+			}
+		},
+		func(m *model, _ []model) { m.limit, m.limitBy = pick(e.Rand, 0, 5, 9), 3+e.IntN(2) },
+	)
 }
+
+func (e *editor) changeStyle(m *model, _ []model) { m.style, m.owner = e.IntN(8), e.IntN(2) }
 
 func (e *editor) changeKind(m *model, earlier []model) {
 	m.kind = pick(e.Rand, full, full, timeRange, timeRange, timeRange)

@@ -16,19 +16,21 @@ import (
 )
 
 var (
-	histories = flag.Int("histories", 40, "how many histories to try")
+	histories = flag.Int("histories", 30, "how many histories to try")
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first history")
 )
 
 const production = "prod"
 
-func TestReuseNeverShows(t *testing.T) {
+func TestReuseNeverShows(t *testing.T) { eachHistory(t, (*history).play) }
+
+func eachHistory(t *testing.T, play func(*history)) {
 	oracle := openOracle(t)
 	for seed := *firstSeed; seed < *firstSeed+uint64(*histories); seed++ {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
 			h := &history{editor: editor{Rand: rand.New(rand.NewPCG(seed, 0))}, deployed: map[string]project{}}
 			h.world = newWorld(t, oracle)
-			h.play()
+			play(h)
 		})
 	}
 }
@@ -55,7 +57,12 @@ func (h *history) play() {
 	if h.IntN(5) > 0 {
 		h.planProduction()
 	}
-	for range 4 + h.IntN(5) {
+	for range 6 + h.IntN(5) {
+		if h.IntN(3) == 0 {
+			h.save(h.touch(h.local))
+			h.planProduction()
+			continue
+		}
 		if h.IntN(3) > 0 {
 			pick(h.Rand, h.editFiles, h.editFiles, h.editFiles, h.editFiles, h.restoreFiles)()
 		}
@@ -72,7 +79,7 @@ func (h *history) save(p project) {
 }
 
 func (h *history) editFiles() {
-	p := h.edit(h.local)
+	p := pick(h.Rand, h.edit, h.edit, h.touch)(h.local)
 	if h.IntN(3) == 0 {
 		p = h.edit(p)
 	}

@@ -85,10 +85,14 @@ func (p project) files() map[string]string {
 		files["prices.csv"] += fmt.Sprintf("%s,%d,%d,%d\n", row...)
 	}
 	for _, m := range p.models {
-		files["models/"+m.name+".sql"] = fmt.Sprintf("MODEL (name %s, kind %s, start '%s', owner o%d);\n%s\n",
-			m.name, m.kindText(), day(p.starts[m.name]), m.owner, m.sql("@start_date", "@end_date"))
+		files["models/"+m.name+".sql"] = m.file(p.starts[m.name])
 	}
 	return files
+}
+
+func (m model) file(start int) string {
+	return fmt.Sprintf("MODEL (name %s, kind %s, start '%s', owner o%d);\n%s\n",
+		m.name, m.kindText(), day(start), m.owner, m.sql("@start_date", "@end_date"))
 }
 
 func (p project) seedRows() (rows [][]any) {

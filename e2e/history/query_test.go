@@ -48,7 +48,8 @@ var (
 	operators = []string{"", "UNION ALL", "UNION", "EXCEPT", "INTERSECT ALL", "UNION ALL BY NAME"}
 	values    = []string{
 		"$x", "$x", "$y", "$y", "$x + $n", "$x + $y", "COALESCE($y, $n)", "$x * $y % 5", "$n",
-		"CASE WHEN $x > $n THEN $y END", "LENGTH($l::VARCHAR)", "list_sum(list_transform([$x, $n], v -> v + $y))",
+		"CASE WHEN $x > $n THEN $y END", "(hash($l::VARCHAR) % 7)::INT", "(hash($l::VARCHAR) % 5)::INT",
+		"list_sum(list_transform([$x, $n], v -> v + $y))",
 		"(SELECT MAX(s.$z) FROM $right AS s WHERE s.day = $l.day AND s.k = $l.k)",
 		"(SELECT COUNT(*) FROM $right AS s WHERE s.day = $l.day AND s.$z > $l.k)",
 	}
@@ -62,7 +63,7 @@ var (
 		"EXISTS (SELECT * FROM $right AS s WHERE s.day = $l.day AND s.$z = $l.k)",
 		"$x IN (SELECT s.$z FROM $right AS s WHERE s.day = $l.day)",
 	}
-	joinConditions = []string{"", "$l.$X <= $r.$z", "$r.$z <> $n"}
+	joinConditions = []string{"", "$l.$X <= $r.$z", "$l.$X > $r.$z", "$r.$z > $n"}
 	qualifies      = []string{"", "RANK() OVER (PARTITION BY $l.day ORDER BY $l.$X) <= 2"}
 )
 

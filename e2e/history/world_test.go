@@ -32,6 +32,7 @@ type world struct {
 	today  int
 	reader *weft.Project // stays open, which also spares each command from loading the database
 	oracle *sql.DB
+	built  []string // the statements that made the oracle's tables
 }
 
 func openOracle(t *testing.T) *sql.DB {
@@ -109,6 +110,7 @@ func (w *world) write(files map[string]string) {
 
 func (w *world) changeSources(script string) {
 	w.Log(script)
+	w.built = nil
 	for statement := range strings.SplitSeq(strings.TrimSuffix(script, ";"), ";") {
 		_, err := w.reader.Fetch(w.Context(), statement, 0)
 		_, oracleErr := w.oracle.Exec(statement)
@@ -116,21 +118,40 @@ func (w *world) changeSources(script string) {
 	}
 }
 
-// check compares each relation of production with the oracle's: names, order and types of columns, and rows.
-func (w *world) check(p project) {
-	for _, statement := range p.direct(w.today) {
+// contents is a query for one row: of each relation the names, order and types of its columns, and its rows.
+func contents(names []string) string {
+	cells := make([]string, len(names))
+	for i, name := range names {
+		cells[i] = "(SELECT concat(any_value(typeof(t)), e'\\n', string_agg(t::VARCHAR, e'\\n' ORDER BY t::VARCHAR)) FROM " + name + " AS t)"
+	}
+	return "SELECT " + strings.Join(cells, ", ")
+}
+
+// expect gives the contents that the project's published relations should have.
+func (w *world) expect(p project) []string {
+	statements := p.direct(w.today)
+	same := 0 // the oracle still has the tables of the statements before the first new one
+	for same < min(len(statements), len(w.built)) && statements[same] == w.built[same] {
+		same++
+	}
+	for _, statement := range statements[same:] {
 		_, err := w.oracle.Exec(statement)
 		w.must(err)
 	}
+	w.built = statements
 	names := p.published()
-	contents, want, targets := make([]string, len(names)), make([]string, len(names)), make([]any, len(names))
-	for i, name := range names {
-		contents[i] = "(SELECT concat(any_value(typeof(t)), e'\\n', string_agg(t::VARCHAR, e'\\n' ORDER BY t::VARCHAR)) FROM " + name + " AS t)"
+	want, targets := make([]string, len(names)), make([]any, len(names))
+	for i := range want {
 		targets[i] = &want[i]
 	}
-	query := "SELECT " + strings.Join(contents, ", ")
-	w.must(w.oracle.QueryRow(query).Scan(targets...))
-	got, err := w.reader.Fetch(w.Context(), query, 0)
+	w.must(w.oracle.QueryRow(contents(names)).Scan(targets...))
+	return want
+}
+
+// check compares each relation of production with the oracle's.
+func (w *world) check(p project) {
+	want, names := w.expect(p), p.published()
+	got, err := w.reader.Fetch(w.Context(), contents(names), 0)
 	w.must(err)
 	for i, cell := range got.Cells[0] {
 		if *cell != want[i] {
