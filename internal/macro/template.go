@@ -1,7 +1,6 @@
 package macro
 
 import (
-	"encoding/json"
 	"errors"
 	"slices"
 	"sort"
@@ -129,7 +128,7 @@ func (r *rendering) variable(function, name string) (value.Value, bool) {
 	if ok {
 		r.code = append(r.code, Literal(data))
 	}
-	return value.From(plain(data)), ok
+	return value.From(data), ok
 }
 
 // fromSQL gives a tree as a template's value. Strings keep their quotes, unless bare.
@@ -145,30 +144,6 @@ func (r *rendering) fromSQL(n *ast.Node, bare bool) value.Value {
 		return r.x.evaluate(n)
 	}
 	return print.SQL(n, r.x.Dialect)
-}
-
-// plain replaces the numbers that configuration keeps as text.
-func plain(data any) any {
-	switch data := data.(type) {
-	case json.Number:
-		if number, err := parseNumber(data.String()); err == nil {
-			return number
-		}
-		return data.String()
-	case []any:
-		items := make([]any, len(data))
-		for i, item := range data {
-			items[i] = plain(item)
-		}
-		return items
-	case map[string]any:
-		entries := make(map[string]any, len(data))
-		for key, item := range data {
-			entries[key] = plain(item)
-		}
-		return entries
-	}
-	return data
 }
 
 // line is a line of a template's output, with the line of the file that most likely gave it.

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"encoding/json"
 	"math"
 	"reflect"
 	"slices"
@@ -17,6 +18,13 @@ func From(data any) Value {
 		return Func(data)
 	case []byte:
 		return string(data)
+	case json.Number:
+		if whole, err := data.Int64(); err == nil {
+			return int(whole)
+		}
+		if fraction, err := data.Float64(); err == nil && strings.ContainsAny(data.String(), ".eE") {
+			return fraction
+		}
 	}
 	switch v := reflect.ValueOf(data); {
 	case v.CanInt():
