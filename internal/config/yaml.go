@@ -24,11 +24,14 @@ const (
 type reader struct {
 	file    *diag.File
 	lines   []int // where each starts
+	cursor  cursor
 	env     environment
 	anchors map[string]anchor
 	values  int
 	errs    []error
 }
+
+type cursor struct{ line, column, offset int }
 
 type anchor struct {
 	value  *node
@@ -96,13 +99,28 @@ func (r *reader) place(t *token.Token) place {
 		return place{file: &diag.File{Path: r.file.Path}}
 	}
 	line := min(max(t.Position.Line, 1), len(r.lines)) - 1
-	rest, _, _ := strings.Cut(r.file.Text[r.lines[line]:], "\n")
-	start := r.lines[line]
-	for column := 1; column < t.Position.Column && rest != ""; column++ {
-		_, size := utf8.DecodeRuneInString(rest)
-		start, rest = start+size, rest[size:]
+	start, end := r.seek(line, t.Position.Column)
+	return place{r.file, start, min(start+len(strings.TrimSpace(t.Origin)), end), line + 1}
+}
+
+// seek gives the offset of a column and of the end of its line. It goes on from the last place, as a line can be long.
+func (r *reader) seek(line, column int) (offset, end int) {
+	text, c := r.file.Text, &r.cursor
+	if c.line != line || c.column == 0 {
+		*c = cursor{line, 1, r.lines[line]}
 	}
-	return place{r.file, start, start + min(len(strings.TrimSpace(t.Origin)), len(rest)), line + 1}
+	if end = r.lines[min(line+1, len(r.lines)-1)]; end > r.lines[line] && text[end-1] == '\n' {
+		end--
+	}
+	for ; c.column < column && c.offset < end; c.column++ {
+		_, size := utf8.DecodeRuneInString(text[c.offset:])
+		c.offset += size
+	}
+	for ; c.column > max(column, 1); c.column-- {
+		_, size := utf8.DecodeLastRuneInString(text[:c.offset])
+		c.offset -= size
+	}
+	return c.offset, end
 }
 
 func (r *reader) read(from ast.Node) *node {
