@@ -10,14 +10,8 @@ import (
 
 // Write replaces or creates a file, with its folders. A file that exists keeps its mode, and a link stays a link.
 func Write(path string, content []byte) error {
-	mode := fs.FileMode(0o644)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		info, err := os.Stat(target)
-		if err != nil {
-			return err
-		}
-		path, mode = target, info.Mode().Perm()
-	} else if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	path, mode, err := prepare(path)
+	if err != nil {
 		return err
 	}
 	draft, err := os.CreateTemp(filepath.Dir(path), ".weft-*")
@@ -32,4 +26,21 @@ func Write(path string, content []byte) error {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}
 	return nil
+}
+
+// prepare gives the file to replace, and the mode that it is to have.
+func prepare(path string) (string, fs.FileMode, error) {
+	info, err := os.Lstat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return path, 0o644, os.MkdirAll(filepath.Dir(path), 0o755)
+	case err != nil:
+		return "", 0, err
+	case info.Mode()&fs.ModeSymlink == 0:
+		return path, info.Mode().Perm(), nil
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return "", 0, err
+	}
+	return prepare(path)
 }

@@ -41,6 +41,9 @@ func verify(file diag.File, before version, text string, d *dialect.Dialect, nor
 	if !ast.Equal(before.script, script) {
 		return refuse(firstChange(before.script, script).Span, "change this")
 	}
+	if moved := changedDescription(before.script, script); moved != nil {
+		return refuse(moved.Span, "change a description, by moving a comment to or from this")
+	}
 	return nil
 }
 
@@ -52,6 +55,32 @@ func firstChange(before, after *ast.Node) *ast.Node {
 		}
 	}
 	return before
+}
+
+// changedDescription finds in equal trees a block or a column that its comments would describe otherwise.
+func changedDescription(before, after *ast.Node) *ast.Node {
+	for i, kid := range before.Kids {
+		described := kid.Kind == ast.Header || kid.Kind == ast.ColumnDef || before.Kind == ast.Projections
+		if described && description(kid) != description(after.Kids[i]) {
+			return kid
+		}
+		if moved := changedDescription(kid, after.Kids[i]); moved != nil {
+			return moved
+		}
+	}
+	return nil
+}
+
+// description is the comments above a block, and the last comment of anything else.
+func description(n *ast.Node) string {
+	texts := n.CommentTexts()
+	switch {
+	case len(texts) == 0:
+		return ""
+	case n.Kind == ast.Header:
+		return strings.Join(texts[:len(n.Comments.Before)], "\n")
+	}
+	return texts[len(texts)-1]
 }
 
 // lostComment goes by the tokens, since a comment that the parser dropped would be in neither tree.

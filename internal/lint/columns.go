@@ -88,14 +88,16 @@ func (s Subject) isFromMacro(n *ast.Node) bool {
 	return strings.HasPrefix(text[min(int(n.Span.Start), len(text)):], "@")
 }
 
+// ambiguousProjections knows an unnamed column by the name that loading gave it, which stands nowhere in the text.
 func ambiguousProjections(s Subject) (faults []*diag.Error) {
 	seen := map[string]bool{}
 	for _, n := range cmp.Or(outermost(nil, s.Query)...).KidsOf(ast.Projections) {
-		name := projectionName(n)
-		switch {
-		case n.Kind == ast.Star, n.Kind == ast.Call && strings.EqualFold(n.Text, "COLUMNS"):
-		case name == nil:
-			faults = append(faults, s.fault(n, "this column of %s has no name", s.Name).WithHint("give it one with AS"))
+		if n.Kind != ast.Alias && n.Kind != ast.Column {
+			continue
+		}
+		switch name := n.Last(); {
+		case name.Span == ast.Span{} && strings.HasPrefix(name.Text, "_col_"):
+			faults = append(faults, s.fault(n, "this column of %s has no name of its own", s.Name).WithHint("give it one with AS"))
 		case seen[s.Dialect.NameOf(name)]:
 			faults = append(faults, s.fault(n, "%s has two columns named %s", s.Name, name.Text).WithHint("give one of them another name with AS"))
 		default:
@@ -103,18 +105,6 @@ func ambiguousProjections(s Subject) (faults []*diag.Error) {
 		}
 	}
 	return faults
-}
-
-func projectionName(n *ast.Node) *ast.Node {
-	switch n.Kind {
-	case ast.Alias:
-		return n.AliasName()
-	case ast.Column, ast.Field:
-		return n.Last()
-	case ast.Cast, ast.Paren:
-		return projectionName(n.Kids[0])
-	}
-	return nil
 }
 
 // ColumnRules are the rules that find faults which linking refuses too.
