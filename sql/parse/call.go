@@ -160,7 +160,7 @@ func (p *parser) firstArgument(function string) *ast.Node {
 func (p *parser) keywordArgs() {
 	for p.tok.Kind == token.Word {
 		f, from := p.begin(), p.pos
-		switch word := p.acceptAny("FROM", "FOR", "IN", "PLACING", "VALUE", "USING", "TO"); {
+		switch word := p.acceptAny("FROM", "FOR", "IN", "PLACING", "VALUE", "USING", "TO", "SIMILAR"); {
 		case word == "USING":
 			p.push(p.finishWith(f, ast.KeywordArg, word, p.name()))
 		case word == "TO" && p.tok.Kind == token.Word:

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/weftsql/weft/sql/ast"
@@ -48,8 +49,9 @@ func (p *parser) command(isArgument bool) *ast.Node {
 	outer, f := p.enter(), p.begin()
 	c := commandState{verb: p.tok.Upper, first: p.pos}
 	for !p.endsCommand(&c, isArgument) {
-		if p.pos > c.first && !p.adjacent() {
-			gap := p.alloc(ast.Verbatim, p.unixText(p.lastEnd(), p.tok.Start), p.lastEnd())
+		// Two minus signs are kept apart, as in some dialects they start a comment once a space follows.
+		if p.pos > c.first && (!p.adjacent() || p.at("-") && p.Tokens[p.pos-1].Upper == "-") {
+			gap := p.alloc(ast.Verbatim, cmp.Or(p.unixText(p.lastEnd(), p.tok.Start), " "), p.lastEnd())
 			gap.Span.End = p.tok.Start
 			p.push(flagged(gap, ast.Gap))
 		}

@@ -28,6 +28,9 @@ func (p *parser) cte() *ast.Node {
 		return p.macro()
 	}
 	if p.Has(dialect.WithValues) && !p.namedQueryAt(p.pos) {
+		if p.atLambda() {
+			return p.aliased(p.lambda((*parser).expr))
+		}
 		return p.item()
 	}
 	f := p.begin()

@@ -11,6 +11,8 @@ import (
 // atInterval tells an interval from a column or a function that is named interval.
 func (p *parser) atInterval() bool {
 	switch next := p.peek(1); {
+	case next.Upper == "(" && p.peek(2).Kind == token.Number && !p.Has(dialect.StringAliases) && isString(p.afterCloser(next)): // INTERVAL(3) '1 s' is a literal of a type
+		return false
 	case next.Upper == "(":
 		after := p.afterCloser(next)
 		return !p.Has(dialect.IntervalExprs) || dialect.IsDatePart(after.Upper) ||

@@ -1,6 +1,10 @@
 package parse
 
-import "github.com/weftsql/weft/sql/ast"
+import (
+	"github.com/weftsql/weft/sql/ast"
+	"github.com/weftsql/weft/sql/dialect"
+	"github.com/weftsql/weft/sql/token"
+)
 
 // limitAndOffset reads both in any order and spelling, and pushes the Limit first.
 func (p *parser) limitAndOffset(query frame) {
@@ -55,6 +59,21 @@ func (p *parser) count() *ast.Node {
 		return p.leaf(ast.Keyword, "ALL")
 	}
 	return p.expr()
+}
+
+// top reads TOP n, or gives nil.
+func (p *parser) top() *ast.Node {
+	if !p.at("TOP") || !p.Has(dialect.TopClause) || !startsWordOperand(p.peek(1)) || p.peek(1).Kind == token.Word {
+		return nil
+	}
+	f := p.begin()
+	p.next()
+	count := p.primary()
+	if count.Kind == ast.Paren {
+		count = count.Kids[0]
+	}
+	p.push(count)
+	return p.finishLimit(f)
 }
 
 func (p *parser) fetch() *ast.Node {

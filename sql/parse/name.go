@@ -122,16 +122,18 @@ func (p *parser) tableName() *ast.Node {
 // pathPart pushes the identifiers of `a.b`, my-project-1 or events_*.
 func (p *parser) pathPart() {
 	from, quoted := p.pos, p.tok.Kind == token.Quoted
+	var part *ast.Node
 	if p.tok.Kind == token.Number || p.at("*") {
-		p.tok.Kind = token.Word // which it is, at the start of a part of a path
+		part = p.quotedIdent()
+	} else {
+		part = p.ident()
 	}
-	part := p.ident()
 	for !quoted && p.adjacent() && (p.at("-") || p.at("*") || p.tok.Kind == token.Number || p.tok.Kind == token.Word) {
 		if number := p.next(); strings.HasSuffix(number.Value, ".") {
 			break
 		}
 	}
-	if p.pos > from+1 || !quoted && part.Kind == ast.Ident && part.Text[0] <= '9' {
+	if p.pos > from+1 {
 		part.Text, part.Flags, part.Span.End = strings.TrimSuffix(p.sourceSince(from), "."), ast.Quoted, p.lastEnd()
 	}
 	if !part.Has(ast.Quoted) {
@@ -192,7 +194,7 @@ func (p *parser) star(f frame) *ast.Node {
 	for {
 		modifier := p.begin()
 		switch opens := p.peek(1).Upper == "("; {
-		case p.at("EXCLUDE") && (opens || isName(p.peek(1))), p.at("EXCEPT") && opens && !p.atQuery(p.pos+2):
+		case p.at("EXCLUDE") && (opens || isName(p.peek(1))), p.at("EXCEPT") && p.exceptsColumns():
 			p.push(p.starModifier(modifier, ast.Exclude, (*parser).column))
 		case p.at("REPLACE") && (opens || isName(p.peek(1))):
 			p.push(p.starModifier(modifier, ast.Replace, (*parser).item))
@@ -204,6 +206,15 @@ func (p *parser) star(f frame) *ast.Node {
 			return p.finish(f, ast.Star, "")
 		}
 	}
+}
+
+// exceptsColumns tells * EXCEPT (a) from the set operator.
+func (p *parser) exceptsColumns() bool {
+	next := p.peek(1)
+	if next.Upper == "(" {
+		return !p.atQuery(p.pos + 2)
+	}
+	return p.Has(dialect.ExceptColumns) && isName(next) && next.Kind != token.Macro && next.Upper != "ALL" && !p.atQuery(p.pos+1)
 }
 
 func (p *parser) starModifier(f frame, kind ast.Kind, item func(*parser) *ast.Node) *ast.Node {

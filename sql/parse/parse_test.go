@@ -44,6 +44,8 @@ func TestSpellingsOfOneTree(t *testing.T) {
 		{"bigquery", `SELECT """a'\u00e9""", r'\'' FROM my-p-1.d.t_*`, "SELECT 'a\\'é', '\\\\\\'' FROM `my-p-1`.d.`t_*`"},
 		{"snowflake", `SELECT TOP 1 '\d' FROM VALUES (1) v ORDER BY 1 // c`, "SELECT 'd' FROM (VALUES (1)) AS v ORDER BY 1 LIMIT 1"},
 		{"clickhouse", `SELECT '\d', "a\"b"`, "SELECT '\\\\d', `a\"b`"},
+		{"clickhouse", "SELECT * EXCEPT a FROM t", "SELECT * EXCEPT (a) FROM t"},
+		{"redshift", "SELECT TOP 1 DISTINCT a", "SELECT DISTINCT a LIMIT 1"},
 		{"tsql", `SELECT TOP (1) a = b, c 'd', "e" ORDER BY 1`, "SELECT b AS a, c AS [d], [e] ORDER BY 1 LIMIT 1"},
 	} {
 		opts := parse.Options{Dialect: lookup(t, c.dialect), Templates: true}

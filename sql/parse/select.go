@@ -51,6 +51,7 @@ func (p *parser) selectOptions() (top *ast.Node) {
 	if p.tok.Kind == token.Hint {
 		p.push(p.leaf(ast.Hint, p.tok.Value))
 	}
+	top = p.top()
 	if f := p.begin(); p.accept("DISTINCT") {
 		if p.accept("ON") {
 			p.enclosed("(", ")", (*parser).expr)
@@ -65,15 +66,10 @@ func (p *parser) selectOptions() (top *ast.Node) {
 			i = -1
 		}
 	}
-	if p.at("TOP") && p.Has(dialect.TopClause) && startsWordOperand(p.peek(1)) && p.peek(1).Kind != token.Word {
-		f := p.begin()
-		p.next()
-		if p.push(p.primary()); p.stack[f.mark].Kind == ast.Paren {
-			p.stack[f.mark] = p.stack[f.mark].Kids[0]
-		}
-		return p.finishLimit(f)
+	if top == nil {
+		top = p.top()
 	}
-	return nil
+	return top
 }
 
 func (p *parser) projections() *ast.Node {
@@ -103,6 +99,8 @@ func (p *parser) endsList() bool {
 		return p.atWindowClause()
 	case "FOR":
 		return true
+	case "WITH":
+		return p.peek(1).Upper != "("
 	case ",", "AND", "OR", "IN":
 		return false
 	}
@@ -247,7 +245,11 @@ func (p *parser) groupingItem() *ast.Node {
 		p.leave(outer)
 		return p.finish(f, ast.Grouping, words)
 	}
-	return p.element()
+	n := p.element()
+	if p.at("ASC") || p.at("DESC") {
+		return p.direction(n)
+	}
+	return n
 }
 
 func (p *parser) orderBy() *ast.Node {

@@ -160,7 +160,7 @@ func (p *printer) arguments(n *ast.Node) {
 			nulls = false
 		}
 		for i, modifier := range modifiers {
-			if i+len(args) > 0 {
+			if i+len(args) > 0 || n.Has(ast.IgnoreNulls|ast.RespectNulls) {
 				p.line()
 			}
 			p.node(modifier)

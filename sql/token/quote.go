@@ -10,7 +10,7 @@ import (
 // prefixedString reads a string with a prefix such as E or N that ends at quote, if the word is one.
 func (s *scanner) prefixedString(quote int) bool {
 	prefix, d := s.upper[s.pos:quote], s.dialect
-	if prefix == "U" && strings.HasPrefix(s.text[quote:], "&'") {
+	if prefix == "U" && (strings.HasPrefix(s.text[quote:], "&'") || strings.HasPrefix(s.text[quote:], `&"`)) {
 		s.string(Literal, quote+1, dialect.Escapes{})
 		return true
 	}

@@ -195,13 +195,13 @@ func (s *scanner) number() {
 }
 
 func (s *scanner) numberEnd() int {
-	if rest := s.upper[s.pos:]; len(rest) > 2 && (rest[:2] == "0X" || rest[:2] == "0B") {
-		if end := len(s.upper) - len(strings.TrimLeft(rest[2:], "0123456789ABCDEF_")); end > s.pos+2 {
+	if rest := s.upper[s.pos:]; len(rest) >= 2 && (rest[:2] == "0X" || rest[:2] == "0B") {
+		if end := len(s.upper) - len(strings.TrimLeft(rest[2:], "0123456789ABCDEF_")); end > s.pos+2 || rest[1] == 'X' && s.wordEnd(end) == end {
 			return end
 		}
 	}
 	end := s.digitsEnd(s.pos)
-	if before := s.previous(); before.Upper == "." && int(before.End) == s.pos {
+	if before := s.previous(); before.Upper == "." && int(before.End) == s.pos && end > s.pos {
 		return end
 	}
 	if s.at(end) == '.' {

@@ -22,6 +22,8 @@ func (s *scanner) atSign() bool {
 		}
 	case !s.dialect.Has(dialect.AtParams):
 		return false
+	case (next == '`' || next == '\'' || next == '"') && !s.dialect.Has(dialect.Stages):
+		s.string(Literal, s.pos+1, s.dialect.Escapes)
 	case next == '@':
 		s.emitText(Param, s.wordEnd(s.pos+2))
 	default:

@@ -32,6 +32,7 @@ func grammar() d.Grammar {
 			d.TableSuffix: {
 				"{ SAMPLE | TABLESAMPLE } [ <word> ] ( <amount> [ ROWS ] ) [ { REPEATABLE | SEED } ( <expr> ) ]",
 				"{ AT | BEFORE | END | CHANGES } ( { INFORMATION => <word> | <word> => <expr> } )",
+				"RESAMPLE ( USING <expr> INCREMENT BY <expr> [ PARTITION BY <exprs> ] [ METADATA_COLUMNS <raw> ] )",
 				"( { <word> => <expr> }, )",
 			},
 			d.JoinSuffix: {"MATCH_CONDITION ( <expr> )"},
