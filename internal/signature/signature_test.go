@@ -53,6 +53,7 @@ func TestChangedColumnReaches(t *testing.T) {
 		"; SELECT a FROM m.p ORDER BY b",
 		"; (SELECT a FROM m.p) ORDER BY b LIMIT 1",
 		"; SELECT a FROM m.p QUALIFY rank() OVER w = 1 WINDOW w AS (ORDER BY b)",
+		"; SELECT rank() OVER w AS x FROM raw.q WINDOW w AS (ORDER BY b) UNION ALL SELECT rank() OVER w FROM m.p",
 		"; SELECT DISTINCT ON (b) a FROM m.p",
 		"; SELECT a FROM (SELECT DISTINCT * FROM m.p)",
 		"; SELECT a FROM (FROM m.p UNION FROM m.p)",
@@ -259,6 +260,20 @@ func TestReasons(t *testing.T) {
 		if got := signature.Reasons(name("r"), nil, after); got != nil {
 			t.Errorf("%s: got %q from nothing", reader, got)
 		}
+	}
+}
+
+// A change to the tree, the parser or the functions of a dialect can change digests too. Unless Rules says so, an
+// upgrade would rebuild every table.
+func TestDigestsChangeOnlyWithTheRules(t *testing.T) {
+	digest := signature.All(link(t, []string{
+		"p kind INCREMENTAL_BY_TIME_RANGE (time_column d); SELECT d, a::INT AS a, CASE WHEN b IS NULL THEN 'x' END AS b " +
+			"FROM raw.p WHERE d BETWEEN @start_ds AND @end_ds",
+		"r; WITH c AS (FROM m.p UNION FROM m.p) SELECT DISTINCT b, sum(a) AS s, rank() OVER (ORDER BY b DESC) AS n " +
+			"FROM c LEFT JOIN raw.q USING (b) WHERE a IN (SELECT z + 1 FROM raw.z) GROUP BY 1 ORDER BY s LIMIT 5",
+	}))[name("r")].Digest()
+	if got := fmt.Sprint(signature.Rules, " ", digest); got != "1 f2503d1550054658e0988a6d2f93d359" {
+		t.Errorf("got %s: if the change is meant, raise Rules and pin the new value", got)
 	}
 }
 

@@ -221,6 +221,8 @@ func (f *frame) readWindow(n *ast.Node) {
 			if window := f.window(f.dialect.NameOf(kid)); window != nil {
 				f.targets = append(f.targets, Target{Expr: window})
 				f.refer(Ref{Node: kid, Certain: true}, len(f.targets)-1)
+			} else { // DuckDB also finds it in an earlier operand of a set operation
+				f.readEverything(kid)
 			}
 		default:
 			f.walk(kid)
