@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"sync"
 	"time"
 )
 
@@ -42,6 +44,21 @@ func (s *Session) Transaction(ctx context.Context, do func() error) (err error) 
 	err = s.commit(context.WithoutCancel(ctx))
 	committed = err == nil
 	return err
+}
+
+// keepsTransaction matches the statements that are known not to commit, on an engine where DDL does.
+var keepsTransaction = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^[\s(]*(SELECT|WITH|INSERT|UPDATE|DELETE|REPLACE|MERGE|SET\s+@|(CREATE|DROP)\s+TEMPORARY\b)`)
+})
+
+// SplitAtCommit cuts a user's statements before the first that could commit an open transaction by itself.
+func (e *Engine) SplitAtCommit(statements []string) (inside, later []string) {
+	for i, statement := range statements {
+		if !e.traits.TransactionalDDL && !keepsTransaction().MatchString(statement) {
+			return statements[:i], statements[i:]
+		}
+	}
+	return statements, nil
 }
 
 // InTransaction reports whether a transaction is open.

@@ -201,9 +201,14 @@ func (l *loader) load(ctx context.Context, days interval.Range) error {
 	if err != nil {
 		return err
 	}
+	after, err := l.renderer.Statements(l.model, model.After, scope)
+	if err != nil {
+		return err
+	}
+	inside, later := l.engine.SplitAtCommit(after)
 	together, marker := l.run.State.Shares(l.engine, l.table.Name), l.marker
 	err = l.table.Load(ctx, batch, func() (err error) {
-		if err := l.statements(ctx, model.After, scope); err != nil {
+		if err := runEach(ctx, l.table.Session, inside); err != nil {
 			return err
 		}
 		if err := l.audit(ctx, days); err != nil {
@@ -222,9 +227,14 @@ func (l *loader) load(ctx context.Context, days interval.Range) error {
 	}
 	if l.marker = marker; together {
 		l.ledger = next
-		return nil
+	} else if err := l.save(ctx, next); err != nil {
+		return err
 	}
-	return l.save(ctx, next)
+	if err := runEach(ctx, l.table.Session, later); err != nil {
+		// The cause is not wrapped: a retry would load the batch again.
+		return fmt.Errorf("the batch is published, and a post-statement failed after it: %v", err)
+	}
+	return nil
 }
 
 func (r *run) report(e event.Event) {

@@ -188,10 +188,13 @@ func (s *swapper) upstream(name relation.Name) *model.Model {
 func (s *swapper) place(name relation.Name) *ast.Node {
 	place := s.scope.This
 	if name != s.model.Name || place.IsZero() {
-		if s.upstream(name) == nil {
-			return nil
+		if place = name; s.upstream(name) != nil {
+			place = s.Locate(name)
 		}
-		place = s.Locate(name)
+	}
+	// In a catalog shop, the name shop.orders could mean two things.
+	if catalog := s.model.Target.Catalog; place.Catalog == "" && catalog != "" && strings.EqualFold(place.Schema, catalog) {
+		place.Catalog = catalog
 	}
 	if place.IsZero() || place == name {
 		return nil
