@@ -58,7 +58,7 @@ func (p *Project) recordSources(ctx context.Context, cfg *config.Config, models 
 	if err != nil {
 		return result, err
 	}
-	gateways := sourcesOf(models, cfg.Dir, stored.Path)
+	gateways := sourcesOf(models, cfg.Dir, file)
 	for _, name := range slices.SortedFunc(maps.Keys(gateways), relation.Compare) {
 		refusal, err := p.recordSource(ctx, file, name, gateways[name])
 		switch {
@@ -102,13 +102,13 @@ func (p *Project) recordSource(ctx context.Context, file *external.File, name re
 }
 
 // sourcesOf gives the tables that belong in a project's file, each with the gateway of a model that reads it.
-func sourcesOf(models *model.Set, dir, file string) map[relation.Name]string {
+func sourcesOf(models *model.Set, dir string, file *external.File) map[relation.Name]string {
 	gateways := map[relation.Name]string{}
 	for _, m := range models.All() {
 		if m.Dir != dir {
 			continue
 		}
-		if m.Kind.Name == model.External && m.Definition.Path == file {
+		if m.Kind.Name == model.External && file.Lists(m.Name) {
 			gateways[m.Name] = ""
 		}
 		for _, name := range slices.Concat(m.Sources, m.Parents) {

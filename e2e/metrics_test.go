@@ -2,11 +2,11 @@ package e2e
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/weftsql/weft"
+	"github.com/weftsql/weft/internal/engine/enginetest"
 	"github.com/weftsql/weft/sql/print"
 )
 
@@ -37,23 +37,12 @@ METRIC (name everything, expression COUNT(*));
 `
 
 func openLibrary(t *testing.T, metrics string) *weft.Project {
-	dir := t.TempDir()
-	writeFile(t, filepath.Join(dir, "config.yaml"), manualConfig)
-	writeFile(t, filepath.Join(dir, "metrics", "all.sql"), metrics)
+	files := map[string]string{"metrics/all.sql": metrics}
 	for header, rows := range libraryModels {
 		name, _, _ := strings.Cut(header, ",")
-		writeFile(t, filepath.Join(dir, "models", name+".sql"), "MODEL (name lib."+header+"); FROM (VALUES "+rows+")")
+		files["models/"+name+".sql"] = "MODEL (name lib." + header + "); FROM (VALUES " + rows + ")"
 	}
-	project, err := weft.Open(weft.Options{Dirs: []string{dir}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := project.Close(); err != nil {
-			t.Error(err)
-		}
-	})
-	return project
+	return openProject(t, writeProject(t, enginetest.New(t, "duckdb"), "duckdb", files))
 }
 
 // answer runs a query with metrics, in which @ is the semantic table.
@@ -81,13 +70,7 @@ func answer(t *testing.T, project *weft.Project, query string) (string, error) {
 
 func TestMetricQueries(t *testing.T) {
 	project := openLibrary(t, libraryMetrics)
-	plan, err := project.Plan(t.Context(), weft.PlanOptions{})
-	if err == nil {
-		err = project.Apply(t.Context(), plan)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	deploy(t, project, "prod")
 	for query, want := range map[string]string{
 		"SELECT METRIC(pages), METRIC(fined), METRIC(EVENTS) FROM @":                                   "200 13 7",
 		"SELECT METRIC(child_loans), METRIC(big_readers)":                                              "2 1",

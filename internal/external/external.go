@@ -69,11 +69,18 @@ func (f *File) dialectOf(entry *yaml.Node) *dialect.Dialect {
 	return f.Dialect
 }
 
+// Lists reports whether an entry for the gateway has the name as it is, and not by way of a macro.
+func (f *File) Lists(name relation.Name) bool {
+	return f.entries[place{name, f.Gateway}] != nil || f.entries[place{name, ""}] != nil
+}
+
 // Record sets the columns of a table, with types in the engine's dialect. It refuses a type that could not be loaded.
 func (f *File) Record(name relation.Name, columns []relation.Column) error {
 	engine := f.Target.Dialect
-	for _, column := range columns {
-		if _, err := parse.Type(column.Type, parse.Options{Dialect: engine}); err != nil {
+	columns = slices.Clone(columns)
+	for i, column := range columns {
+		columns[i].Type, _, _ = strings.Cut(column.Type, " COLLATE ")
+		if _, err := parse.Type(columns[i].Type, parse.Options{Dialect: engine}); err != nil {
 			return fmt.Errorf("the type %s of its column %s is not understood", column.Type, column.Name)
 		}
 	}
