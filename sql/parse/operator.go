@@ -249,7 +249,7 @@ func (p *parser) access(left *ast.Node) *ast.Node {
 		f := p.beginWith(left)
 		p.enclosed("[", "]", (*parser).subscript)
 		return p.finish(f, ast.Index, "")
-	case p.at(".") && (left.Kind == ast.Number || left.Kind == ast.Interval):
+	case p.at(".") && (left.Kind == ast.Number || left.Kind == ast.Interval || p.Tokens[p.pos-1].Upper == "*"):
 		return nil
 	case p.accept("."):
 		return p.field(left)

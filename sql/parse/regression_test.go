@@ -27,6 +27,7 @@ func TestFuzzFindings(t *testing.T) {
 		{"spark", "SELECT ARRAY<INT>[]", true},
 		{"bigquery", "SELECT f(IGNORE NULLS LIMIT 0)", true},
 		{"bigquery", "FROM a..00", true},
+		{"spark", "SELECT f().*. 0", false},
 		{"mysql", "SET a = 1--#c\n1", true},
 		{"mysql", "VALUES -- c\n ROW(1)", true},
 		{"spark", "SELECT ALL /*+ hint */ b", true},
