@@ -12,6 +12,10 @@ func TestEqualDigestsMeanEqualRows(t *testing.T) {
 	eachHistory(t, func(h *history) {
 		h.today = lastDay
 		first, seen := h.newProject(), map[string]string{}
+		if h.IntN(2) == 0 { // the rows of a day and a k then differ in the column a alone
+			h.changeSources("UPDATE " + events + " SET b = k")
+			first = h.retry(first, 0, h.tieRowsToValues)
+		}
 		h.checkDigests(first, seen)
 		for at, m := range first.models[:len(first.models)-1] {
 			for i := range m.columns {
@@ -40,5 +44,20 @@ func (h *history) checkDigests(p project, seen map[string]string) {
 			h.Fatalf("%s would keep\n%s\n\nand should hold\n%s", name, before, contents[i])
 		}
 		seen[key] = contents[i]
+	}
+}
+
+// tieRowsToValues makes a model's rows depend on columns that it only passes on.
+func (e *editor) tieRowsToValues(m *model, _ []model) {
+	switch e.IntN(3) {
+	case 0:
+		m.distinct = true
+	case 1:
+		m.kind, m.limit, m.limitBy = full, 9, 3
+	default:
+		m.group = pick(e.Rand, groups...)
+		for i := range m.columns {
+			m.columns[i].aggregate = ""
+		}
 	}
 }

@@ -73,53 +73,78 @@ func (q query) showsRight() bool {
 
 // shape gives the shape of the query's result, and reports whether the query is valid.
 func (q query) shape(shapes map[string]shape) (shape, bool) {
-	left, ok := shapes[q.left]
-	right, found := shapes[q.right]
-	s := shape{repeats: left.repeats, daily: left.daily && q.limit == 0}
-	ok = ok && found
-	readsRight := q.join != "" || q.operator != ""
-	if q.showsRight() {
-		s.repeats *= right.repeats
-	}
-	terms := []term{q.on, q.where, q.qualify}
-	s.columns, found = q.starColumns(left.columns)
-	ok = ok && found && (q.star == "" || q.group == "" && q.operator == "")
-	keys := 0
+	left, hasLeft := shapes[q.left]
+	right, hasRight := shapes[q.right]
+	names, ok := q.starColumns(left.columns)
 	for i, c := range q.columns {
-		ok = ok && !slices.Contains(s.columns, c.name) && (q.operator == "" || slices.Contains(right.columns, c.other))
-		ok = ok && (q.group == "" || !slices.Contains(rowValues, c.term.form) && (c.aggregate != "" || !c.term.uses("SELECT")))
-		ok = ok && (i > 0 || !c.term.uses("$p"))
-		// An alias cannot stand for a subquery or for UNNEST, nor be told from a column on both sides.
-		ok = ok && !(c.term.uses("$p") && (q.join != "" || q.columns[i-1].term.uses("SELECT") || q.columns[i-1].term.uses("UNNEST")))
-		s.columns, terms = append(s.columns, c.name), append(terms, c.term)
+		ok = ok && !slices.Contains(names, c.name) && q.fits(i) && (q.operator == "" || slices.Contains(right.columns, c.other))
+		names = append(names, c.name)
+	}
+	readsRight := q.join != "" || q.operator != "" || q.uses("$right")
+	daily := left.daily && (right.daily || !readsRight) && q.limit == 0 && !q.uses("OVER ()")
+	return shape{names, q.repeats(left, right), daily}, ok && hasLeft && hasRight && q.findsColumns(left, right) &&
+		len(names) > 0 && q.limitBy <= len(names)+2 &&
+		(q.star == "" || q.group == "" && q.operator == "") && (q.group == "" || q.qualify.form == "")
+}
+
+func (q query) terms() []term {
+	terms := []term{q.on, q.where, q.qualify}
+	for _, c := range q.columns {
+		terms = append(terms, c.term)
+	}
+	return terms
+}
+
+func (q query) uses(text string) bool {
+	return slices.ContainsFunc(q.terms(), func(t term) bool { return t.uses(text) })
+}
+
+// fits reports whether the form of a column may stand where it does.
+func (q query) fits(at int) bool {
+	c := q.columns[at]
+	switch {
+	case q.group != "":
+		return !slices.Contains(rowValues, c.term.form) && (c.aggregate != "" || !c.term.uses("SELECT"))
+	case c.term.uses("$p"): // an alias cannot stand for a subquery or UNNEST, nor be told from a column on both sides
+		return at > 0 && q.join == "" && !q.columns[at-1].term.uses("SELECT") && !q.columns[at-1].term.uses("UNNEST")
+	}
+	return true
+}
+
+func (q query) findsColumns(left, right shape) bool {
+	second := left
+	if q.showsRight() {
+		second = right
+	}
+	return !slices.ContainsFunc(q.terms(), func(t term) bool {
+		return (t.uses("$x") || t.uses("$X")) && !slices.Contains(left.columns, t.x) ||
+			t.uses("$y") && !slices.Contains(second.columns, t.y) || t.uses("$z") && !slices.Contains(right.columns, t.z)
+	})
+}
+
+func (q query) repeats(left, right shape) int {
+	repeats, keys := left.repeats, 0
+	if q.showsRight() {
+		repeats *= right.repeats
+	}
+	for _, c := range q.columns {
 		if c.term.uses("UNNEST") {
-			s.repeats *= 2
+			repeats *= 2
 		}
 		if c.aggregate == "" {
 			keys++
 		}
 	}
-	second := left
-	if q.showsRight() {
-		second = right
-	}
-	for _, t := range terms {
-		ok = ok && (!t.uses("$x") && !t.uses("$X") || slices.Contains(left.columns, t.x)) &&
-			(!t.uses("$y") || slices.Contains(second.columns, t.y)) && (!t.uses("$z") || slices.Contains(right.columns, t.z))
-		readsRight = readsRight || t.uses("$right")
-		s.daily = s.daily && !t.uses("OVER ()")
-	}
 	if q.group != "" && keys == 0 {
-		s.repeats = 1
+		repeats = 1
 	}
 	if q.group == "ROLLUP" {
-		s.repeats *= keys + 1
+		repeats *= keys + 1
 	}
 	if q.operator != "" {
-		s.repeats += right.repeats
+		repeats += right.repeats
 	}
-	s.daily = s.daily && (right.daily || !readsRight)
-	return s, ok && len(s.columns) > 0 && q.limitBy <= len(s.columns)+2 && (q.group == "" || q.qualify.form == "")
+	return repeats
 }
 
 func (q query) starColumns(all []string) (columns []string, ok bool) {
