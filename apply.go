@@ -83,7 +83,7 @@ func (p *Project) job(ctx context.Context, pl *Plan) (job execute.Job, err error
 	}
 	for _, s := range pl.Environment.All() {
 		if s.Definition == "" {
-			if s.Definition = job.Definitions.Add(job.Models.Get(s.Name).Definition); stored[s.Definition] {
+			if s.Definition = job.Definitions.Add(p.storable(job.Models.Get(s.Name).Definition)); stored[s.Definition] {
 				delete(job.Definitions, s.Definition)
 			}
 		}

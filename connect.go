@@ -45,7 +45,7 @@ func (p *Project) connect(ctx context.Context, key string, connection config.Con
 	if e := p.engines[key]; e != nil {
 		return e, nil
 	}
-	e, err := engines.Open(ctx, connection, engine.Options{Intercept: p.options.Intercept, Waiting: p.waiting})
+	e, err := engines.Open(ctx, connection, engine.Options{Intercept: p.intercept, Waiting: p.waiting})
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (p *Project) executor(ctx context.Context) (*execute.Executor, error) {
 	store, err := p.store(ctx)
 	return &execute.Executor{
 		Engine: p.warehouse, ManagedViews: p.Config.GatewayManagedVirtualLayer, State: store, Events: p.options.Events,
-		Naming: p.naming(), Patience: time.Duration(p.Config.Run.EnvironmentCheckMaxWait) * time.Second,
+		Secrets: p.secrets, Naming: p.naming(), Patience: time.Duration(p.Config.Run.EnvironmentCheckMaxWait) * time.Second,
 	}, err
 }
 

@@ -40,7 +40,7 @@ func (p *Project) describe(ctx context.Context, pl *Plan, wanted *signed, render
 			continue
 		}
 		if !change.Indirect {
-			change.Diff = diff(old.Get(change.Name), wanted.models.Get(change.Name), rendered)
+			change.Diff = p.secrets.Hide(diff(old.Get(change.Name), wanted.models.Get(change.Name), rendered))
 		}
 		change.Reasons = signature.Reasons(change.Name, before, wanted.signatures)
 		_, chosen := pl.input.Chosen[change.Name]

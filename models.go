@@ -75,6 +75,9 @@ func (p *Project) restore(ctx context.Context, snapshots []*snapshot.Snapshot) (
 		group.Go(func() error {
 			definition, err := definitions.Get(s.Definition)
 			if err == nil {
+				definition, err = p.usable(definition)
+			}
+			if err == nil {
 				models[i], err = load.Restore(definition, p.dirOf(s.Project), p.target)
 			}
 			if err != nil {

@@ -1,6 +1,7 @@
 package weft
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -20,26 +21,40 @@ func (p *Project) rehash(ctx context.Context, x *execute.Executor, seen *state.C
 	if err != nil {
 		return err
 	}
-	digests := map[relation.Name]map[string]string{}
+	digests, latest := map[relation.Name]map[string]string{}, map[string]bool{}
 	for _, revision := range revisions {
 		env := revision.Environment
 		if env.Rules > hashingRules {
 			return fmt.Errorf("the environment %s was planned by a newer weft: upgrade this one", env.Name)
 		}
-		models, err := p.compile(ctx, env.Snapshots)
-		if err != nil {
-			return err
+		// A revision of the past that no longer compiles only cannot be reverted to.
+		if err := p.rehashOne(ctx, env, digests); err != nil && !latest[env.Name] {
+			return fmt.Errorf("upgrading the environment %s: %w", env.Name, err)
 		}
-		fresh := (&snapshot.Environment{Snapshots: sign(models).snapshots}).ByName()
-		for i, old := range env.Snapshots {
-			s := fresh[old.Name]
-			s.Definition, s.Table, s.Preview, s.View = old.Definition, old.Table, old.Preview, old.View
-			if digests[s.Name] == nil {
-				digests[s.Name] = map[string]string{}
-			}
-			digests[s.Name][old.Digest], env.Snapshots[i] = s.Digest, s
-		}
-		env.Rules = hashingRules
+		latest[env.Name] = true
 	}
 	return alone(ctx, x, seen, "upgrade", func(ctx context.Context) error { return x.State.Rehash(ctx, seen, revisions, digests) })
+}
+
+// rehashOne adds the new digests by model and old digest. Where the new rules tell apart what the old did not, the
+// table answers to the first, which is production's.
+func (p *Project) rehashOne(ctx context.Context, env *snapshot.Environment, digests map[relation.Name]map[string]string) error {
+	models, err := p.compile(ctx, env.Snapshots)
+	if err != nil {
+		return err
+	}
+	fresh := (&snapshot.Environment{Snapshots: sign(models).snapshots}).ByName()
+	for i, old := range env.Snapshots {
+		s := fresh[old.Name]
+		if s == nil {
+			return fmt.Errorf("the deployed definition of %s now gives another name", old.Name)
+		}
+		s.Definition, s.Table, s.Preview, s.View = old.Definition, old.Table, old.Preview, old.View
+		if digests[s.Name] == nil {
+			digests[s.Name] = map[string]string{}
+		}
+		digests[s.Name][old.Digest], env.Snapshots[i] = cmp.Or(digests[s.Name][old.Digest], s.Digest), s
+	}
+	env.Rules = hashingRules
+	return nil
 }

@@ -42,7 +42,7 @@ func (p *Project) ExportFiles() ([]byte, error) {
 	}
 	env, definitions := &snapshot.Environment{Rules: hashingRules, Snapshots: sign(models).snapshots}, state.Definitions{}
 	for _, s := range env.Snapshots {
-		s.Definition = definitions.Add(models.Get(s.Name).Definition)
+		s.Definition = definitions.Add(p.storable(models.Get(s.Name).Definition))
 	}
 	return json.MarshalIndent(state.ExportOf(env, definitions), "", " ")
 }

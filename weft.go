@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"sync"
 	"time"
@@ -22,6 +23,7 @@ import (
 	"github.com/weftsql/weft/internal/event"
 	"github.com/weftsql/weft/internal/interval"
 	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/secret"
 	"github.com/weftsql/weft/internal/snapshot"
 )
 
@@ -32,7 +34,7 @@ type Options struct {
 	Dotenv  string // a file to read instead of .env
 
 	Events func(Event) // called from several goroutines at once
-	// Intercept surrounds every statement that is sent to a warehouse or to the state.
+	// Intercept surrounds every statement that is sent to a warehouse or to the state. It is shown no secret.
 	Intercept func(ctx context.Context, statement string, send func() error) error
 	Now       func() time.Time // the wall clock. Default: time.Now
 }
@@ -46,6 +48,7 @@ type Project struct {
 
 	options Options
 	configs []*config.Config
+	secrets *secret.Set
 	traits  engine.Traits // of the chosen gateway
 	target  model.Target
 	read    func() ([]*model.Model, error)
@@ -67,6 +70,7 @@ func Open(options Options) (*Project, error) {
 		options.Now = time.Now
 	}
 	p := &Project{options: options, engines: map[string]*engine.Engine{}}
+	secrets := map[string]string{}
 	for _, dir := range options.Dirs {
 		cfg, err := config.Load(dir, config.Options{Gateway: options.Gateway, Dotenv: options.Dotenv})
 		if err != nil {
@@ -76,8 +80,9 @@ func Open(options Options) (*Project, error) {
 			p.warn("%s", warning)
 		}
 		p.configs = append(p.configs, cfg)
+		maps.Copy(secrets, cfg.Secrets())
 	}
-	p.Config = p.configs[0]
+	p.Config, p.secrets = p.configs[0], secret.NewSet(secrets)
 	var err error
 	if p.traits, err = engines.Traits(p.Config.Gateway.Connection); err != nil {
 		return nil, err

@@ -52,29 +52,24 @@ func (r *run) checkNamesAreFree(ctx context.Context) error {
 	}
 	return claimed.each(func(gateway string, names []relation.Name) error {
 		e := r.engines[gateway]
-		return e.Retry(ctx, func(s *engine.Session) error {
-			existing, err := s.Relations(ctx, schemasOf(names))
-			errs := []error{err}
-			for _, name := range names {
-				if _, taken := existing[e.Fold(name)]; taken {
-					errs = append(errs, fmt.Errorf("%s already exists, and weft did not make it: rename or drop it, or give the model another name", name))
-				}
+		existing, err := relations(ctx, e, names)
+		errs := []error{err}
+		for _, name := range names {
+			if _, taken := existing[e.Fold(name)]; taken {
+				errs = append(errs, fmt.Errorf("%s already exists, and weft did not make it: rename or drop it, or give the model another name", name))
 			}
-			return errors.Join(errs...)
-		})
+		}
+		return errors.Join(errs...)
 	})
 }
 
 // prepare makes the schemas, one at a time, as engines dislike creating the same one twice at once.
 func (r *run) prepare(ctx context.Context) error {
 	r.doing("schemas")
-	needed, marked := byGateway{}, byGateway{}
+	needed := byGateway{}
 	for _, step := range r.Plan.Steps {
 		if table := step.Table; !table.Ledger.Created && table.Kind != model.Audit {
 			needed.add(table.Gateway, table.Name)
-		}
-		if r.needsMarker(step) {
-			marked.add(step.Table.Gateway, relation.Name{Catalog: step.Table.Name.Catalog})
 		}
 	}
 	if r.Plan.Promotion != nil {
@@ -82,20 +77,7 @@ func (r *run) prepare(ctx context.Context) error {
 			needed.add(r.ViewGateway(s), s.View)
 		}
 	}
-	err := needed.each(func(gateway string, names []relation.Name) error {
+	return needed.each(func(gateway string, names []relation.Name) error {
 		return r.engines[gateway].Retry(ctx, func(s *engine.Session) error { return s.CreateSchemas(ctx, schemasOf(names)) })
-	})
-	if err != nil {
-		return err
-	}
-	return marked.each(func(gateway string, catalogs []relation.Name) error {
-		return r.engines[gateway].Retry(ctx, func(s *engine.Session) error {
-			for _, catalog := range schemasOf(catalogs) {
-				if err := r.State.PrepareMarkers(ctx, s, catalog.Catalog); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
 	})
 }

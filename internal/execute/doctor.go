@@ -81,11 +81,8 @@ func (x *Executor) examineWarehouse(ctx context.Context, seen *state.Contents, g
 	if _, err := x.checkOwner(ctx, e, seen); err != nil || len(expected) == 0 {
 		return nil, err
 	}
-	var existing map[relation.Name]engine.RelationType
-	if err := e.Retry(ctx, func(s *engine.Session) (err error) {
-		existing, err = s.Relations(ctx, schemasOf(expected))
-		return err
-	}); err != nil {
+	existing, err := relations(ctx, e, expected)
+	if err != nil {
 		return nil, err
 	}
 	unknown := maps.Clone(existing)
@@ -104,7 +101,7 @@ func (x *Executor) examineWarehouse(ctx context.Context, seen *state.Contents, g
 		}
 	}
 	for name := range unknown {
-		if x.Naming.Gave(name) {
+		if x.Naming.Gave(name) || x.isScratch(name) {
 			findings = append(findings, Finding{Ailment: Orphan, Name: name, Gateway: gateway, Detail: name.String() + ", which weft made and the state does not know"})
 		}
 	}

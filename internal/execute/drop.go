@@ -50,10 +50,18 @@ func (x *Executor) drop(ctx context.Context, names byGateway, onlyViews bool) er
 				if !exists || onlyViews && what != engine.PlainView {
 					continue
 				}
+				if err := x.State.Fence(ctx); err != nil {
+					return err
+				}
 				if err := s.Drop(ctx, name, what); e.Fault(err) == engine.InUse {
 					stuck.error, stuck.left[name] = errors.Join(stuck.error, err), true
 				} else if err != nil {
 					return fmt.Errorf("dropping %s: %w", name, err)
+				}
+			}
+			if !onlyViews {
+				if err := x.State.Unmark(ctx, s, names); err != nil {
+					return err
 				}
 			}
 			return dropEmptySchemas(ctx, s, names)

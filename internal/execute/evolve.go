@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/weftsql/weft/internal/engine"
 	"github.com/weftsql/weft/internal/graph"
@@ -38,14 +39,14 @@ func (r *run) checkSchemaChanges(ctx context.Context) (err error) {
 		slices.Reverse(made)
 		err = errors.Join(err, r.dropTables(context.WithoutCancel(ctx), made))
 	}()
-	scratch := map[relation.Name]relation.Name{}
+	scratch, check := map[relation.Name]relation.Name{}, strings.ToLower(rand.Text())
 	var refusals []error
 	for _, step := range r.Plan.Steps {
 		name := step.Snapshot.Name
 		if !needed[name] || !isUnsettled(step) {
 			continue
 		}
-		scratch[name] = r.Naming.Table(name, rand.Text(), true)
+		scratch[name] = r.scratchName(name, check, len(made))
 		made = append(made, &snapshot.Table{Name: scratch[name], Gateway: step.Table.Gateway, Kind: step.Table.Kind})
 		l := r.newLoader(step, scratch[name], func(s *snapshot.Snapshot) relation.Name {
 			if name, ok := scratch[s.Name]; ok {

@@ -16,6 +16,7 @@ import (
 	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/plan"
 	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/internal/secret"
 	"github.com/weftsql/weft/internal/snapshot"
 	"github.com/weftsql/weft/internal/state"
 )
@@ -26,6 +27,7 @@ type Executor struct {
 	ManagedViews bool                                                              // a model's view is in its own gateway
 	State        *state.Store
 	Events       event.Sink
+	Secrets      *secret.Set
 	Naming       snapshot.Naming
 	Patience     time.Duration // how long to wait for another command's lease
 }
@@ -51,6 +53,7 @@ type run struct {
 	engines   map[string]*engine.Engine
 	unowned   []*engine.Engine               // warehouses that no state manages yet
 	changes   map[relation.Name]schemaChange // permitted, by model
+	markers   map[relation.Name]state.Marker // by table, as they were when loading began
 	ours      func(relation.Name) bool
 	rehearsal bool
 	heading   string
@@ -67,12 +70,11 @@ func (x *Executor) Apply(ctx context.Context, job Job) (err error) {
 	if err != nil {
 		return err
 	}
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	r.ours = x.ownership(ctx, r.engines[""], fail)
 	if err := r.check(ctx); err != nil {
-		// What looks like a stranger's view may be that of a command that has just finished.
-		if moved, _ := x.State.Moved(ctx, job.Seen); moved {
-			return state.ErrMoved
-		}
-		return err
+		return x.unlessMoved(ctx, job.Seen, err)
 	}
 	claim := state.Claim{Environment: job.Plan.Environment.Name, Writes: job.Plan.Writes, Reads: job.Plan.Reads, Command: job.Command, Patience: x.Patience}
 	opening := state.Opening{Definitions: job.Definitions, Records: job.Plan.Records, Expires: job.Kept, Reopenings: maps.Clone(job.Plan.Elsewhere)}
@@ -84,6 +86,8 @@ func (x *Executor) Apply(ctx context.Context, job Job) (err error) {
 	defer func() {
 		if err != nil && leased.Err() != nil {
 			err = context.Cause(leased)
+		} else if err != nil && errors.Is(x.State.Fence(leased), state.ErrLeaseLost) {
+			err = state.ErrLeaseLost // whatever went wrong came of meeting the new holder
 		}
 		r.record.Failed = err != nil
 		err = errors.Join(err, lease.End(ctx, &r.record))
@@ -94,6 +98,15 @@ func (x *Executor) Apply(ctx context.Context, job Job) (err error) {
 		}
 	}
 	return r.perform(leased)
+}
+
+// unlessMoved takes back a refusal if the state has moved: what looks like a stranger's work may be that of a command
+// that has just finished.
+func (x *Executor) unlessMoved(ctx context.Context, seen *state.Contents, refusal error) error {
+	if moved, err := x.State.Moved(ctx, seen); err == nil && moved {
+		return state.ErrMoved
+	}
+	return refusal
 }
 
 func (x *Executor) newRun(ctx context.Context, job Job) (*run, error) {
@@ -116,7 +129,6 @@ func (x *Executor) newRun(ctx context.Context, job Job) (*run, error) {
 		}
 	}
 	r.days = sync.OnceValue(job.Plan.Days)
-	r.ours = x.ownership(ctx, r.engines[""])
 	return r, nil
 }
 
@@ -125,6 +137,9 @@ func (r *run) perform(ctx context.Context) error {
 		return err
 	}
 	if err := r.prepare(ctx); err != nil {
+		return err
+	}
+	if err := r.readMarkers(ctx); err != nil {
 		return err
 	}
 	if err := r.takeSteps(ctx); err != nil {
@@ -183,7 +198,9 @@ func (x *Executor) Explain(ctx context.Context, job Job) error {
 	quiet.Events = func(event.Event) {}
 	r.Executor, r.rehearsal = &quiet, true
 	for gateway, e := range r.engines {
-		r.engines[gateway] = e.Rehearsal(func(statement string) { x.Events(event.Explained{Step: r.heading, Statement: statement}) })
+		r.engines[gateway] = e.Rehearsal(func(statement string) {
+			x.Events(event.Explained{Step: r.heading, Statement: x.Secrets.Hide(statement)})
+		})
 	}
 	return r.perform(ctx)
 }

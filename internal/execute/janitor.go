@@ -45,7 +45,7 @@ func (x *Executor) Clean(ctx context.Context, seen *state.Contents, cleanup Clea
 	}
 	return x.holding(ctx, seen, claim, func(ctx context.Context) error {
 		j := &janitor{Executor: x, Cleanup: cleanup, seen: seen, expiring: maps.Clone(seen.Expiring)}
-		err := errors.Join(j.removeEnvironments(ctx), j.removeTables(ctx))
+		err := errors.Join(j.removeScratch(ctx), j.removeEnvironments(ctx), j.removeTables(ctx))
 		x.Events(j.cleaned)
 		if err != nil && cleanup.Lenient && ctx.Err() == nil {
 			x.Events(event.Warning{Message: err.Error()})
@@ -62,7 +62,7 @@ func (x *Executor) holding(ctx context.Context, seen *state.Contents, claim stat
 		return err
 	}
 	if _, err := x.checkOwner(ctx, e, seen); err != nil {
-		return err
+		return x.unlessMoved(ctx, seen, err)
 	}
 	return x.State.Holding(ctx, seen, claim, work)
 }

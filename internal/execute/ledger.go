@@ -6,7 +6,9 @@ import (
 	"github.com/weftsql/weft/internal/engine"
 	"github.com/weftsql/weft/internal/interval"
 	"github.com/weftsql/weft/internal/plan"
+	"github.com/weftsql/weft/internal/relation"
 	"github.com/weftsql/weft/internal/snapshot"
+	"github.com/weftsql/weft/internal/state"
 )
 
 // after gives the ledger as it will be once the days are in the table.
@@ -37,26 +39,58 @@ func (l *loader) save(ctx context.Context, next snapshot.Ledger) error {
 	return nil
 }
 
-// needsMarker reports whether a batch could land without its ledger entry, and do harm by landing again.
+// needsMarker reports whether a batch is committed apart from its ledger entry, and could do harm by landing again,
+// or beside that of a command that has lost its lease.
 func (r *run) needsMarker(step *plan.Step) bool {
-	if r.rehearsal || len(step.Batches) == 0 || r.State.Shares(r.engines[step.Table.Gateway], step.Table.Name) {
+	e := r.engines[step.Table.Gateway]
+	if r.rehearsal || step.Borrowed || !step.Snapshot.HoldsRows() || r.State.Shares(e, step.Table.Name) {
 		return false
 	}
-	return step.Table.Loading.Accumulates() || r.Models.Get(step.Snapshot.Name).ReadsItself
+	return !r.repeatable(step) || !e.Traits().Exclusive && !r.State.Engine.Traits().Exclusive
 }
 
-// recoverBatch records a batch that landed just before a command died, and takes it off the pending ones.
-func (l *loader) recoverBatch(ctx context.Context) (err error) {
-	if !l.run.needsMarker(l.Step) {
-		return nil
+// repeatable reports whether a batch that has landed can be loaded again with the same result.
+func (r *run) repeatable(step *plan.Step) bool {
+	switch step.Table.Loading {
+	case snapshot.Appending, snapshot.History:
+		return false
+	case snapshot.Whole:
+		return !r.Models.Get(step.Snapshot.Name).ReadsItself
 	}
-	if l.marker, err = l.run.State.Marker(ctx, l.table.Session, l.table.Name); err != nil || !l.marker.Unrecorded(l.ledger) {
-		return err
+	return true
+}
+
+// readMarkers makes sure of the lease afterwards. So whoever takes over later replaces a marker that was read here,
+// and this command's next batch of that table cannot commit.
+func (r *run) readMarkers(ctx context.Context) error {
+	marked := byGateway{}
+	for _, step := range r.Plan.Steps {
+		if r.needsMarker(step) {
+			marked.add(step.Table.Gateway, relation.Name{Catalog: step.Table.Name.Catalog})
+		}
+	}
+	r.markers = map[relation.Name]state.Marker{}
+	return marked.each(func(gateway string, catalogs []relation.Name) error {
+		for _, place := range schemasOf(catalogs) {
+			err := r.engines[gateway].Retry(ctx, func(s *engine.Session) error { return r.State.ReadMarkers(ctx, s, place.Catalog, r.markers) })
+			if err != nil {
+				return err
+			}
+		}
+		return r.State.Fence(ctx)
+	})
+}
+
+// recoverBatch records a batch that landed just before a command died, and takes it off the pending ones. One that
+// can be repeated is loaded again instead, as its parents may have changed since.
+func (l *loader) recoverBatch(ctx context.Context) error {
+	startsAfresh := !l.ledger.Created || l.ledger.Replace
+	if !l.marker.Unrecorded(l.ledger) || l.Borrowed || startsAfresh || l.run.repeatable(l.Step) {
+		return nil
 	}
 	if err := l.save(ctx, l.after(plan.Completed(l.Table, l.marker.Batch))); err != nil {
 		return err
 	}
-	l.table.Exists = true
 	var rest []interval.Range
 	for _, batch := range l.pending {
 		rest = append(rest, interval.NewSet(batch).Minus(interval.NewSet(l.marker.Batch))...)

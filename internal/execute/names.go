@@ -51,12 +51,13 @@ func (x *Executor) ViewGateway(s *snapshot.Snapshot) string {
 }
 
 // ownership tells which relations weft made. Few engines ever ask, so the state is read only when one does.
-// If that fails, nothing counts as ours, and the engine refuses to touch it.
-func (x *Executor) ownership(ctx context.Context, e *engine.Engine) func(relation.Name) bool {
+// If that fails, it ends the context of the work, which must not go on with a wrong answer.
+func (x *Executor) ownership(ctx context.Context, e *engine.Engine, fail context.CancelCauseFunc) func(relation.Name) bool {
 	made := sync.OnceValue(func() map[relation.Name]bool {
 		made := map[relation.Name]bool{}
 		contents, err := x.State.ReadAll(ctx)
 		if err != nil {
+			fail(err)
 			return made
 		}
 		for name := range contents.Tables {
@@ -73,7 +74,7 @@ func (x *Executor) ownership(ctx context.Context, e *engine.Engine) func(relatio
 		}
 		return made
 	})
-	return func(name relation.Name) bool { return made()[e.Fold(name)] }
+	return func(name relation.Name) bool { return x.isScratch(name) || made()[e.Fold(name)] }
 }
 
 // byGateway is names, sorted into the gateways that hold them.
@@ -97,4 +98,13 @@ func schemasOf(names []relation.Name) []relation.Name {
 		schemas[relation.Name{Catalog: name.Catalog, Schema: name.Schema}] = true
 	}
 	return slices.SortedFunc(maps.Keys(schemas), relation.Compare)
+}
+
+// relations lists all that is in the schemas of the names.
+func relations(ctx context.Context, e *engine.Engine, names []relation.Name) (existing map[relation.Name]engine.RelationType, err error) {
+	err = e.Retry(ctx, func(s *engine.Session) error {
+		existing, err = s.Relations(ctx, schemasOf(names))
+		return err
+	})
+	return existing, err
 }

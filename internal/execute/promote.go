@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,12 +26,12 @@ func (r *run) promote(ctx context.Context) error {
 	switch {
 	case r.rehearsal:
 		for _, part := range p.Switches {
-			err = errors.Join(err, switchViews(ctx, r.engines[part.Gateway], part, r.ours, nil))
+			err = errors.Join(err, r.switchViews(ctx, r.engines[part.Gateway], part, r.ours, nil))
 		}
 	case len(p.Switches) == 0:
 		err = r.State.Promote(ctx, nil, p)
 	case r.isAtomic(p) && r.State.Shares(r.engines[p.Switches[0].Gateway], anyName(p.Switches[0])):
-		err = switchViews(ctx, r.State.Engine, p.Switches[0], r.ours, func(s *engine.Session) error { return r.State.Promote(ctx, s, p) })
+		err = r.switchViews(ctx, r.State.Engine, p.Switches[0], r.ours, func(s *engine.Session) error { return r.State.Promote(ctx, s, p) })
 	default:
 		if err = r.State.Intend(ctx, p); err == nil {
 			// Once begun it is better finished, also after Ctrl-C.
@@ -58,13 +59,19 @@ func anyName(part state.Switch) relation.Name {
 	return relation.Name{}
 }
 
-func switchViews(ctx context.Context, e *engine.Engine, part state.Switch, ours func(relation.Name) bool, also func(*engine.Session) error) error {
+func (x *Executor) switchViews(ctx context.Context, e *engine.Engine, part state.Switch, ours func(relation.Name) bool, also func(*engine.Session) error) (err error) {
+	statements := make([]string, len(part.Statements))
+	for i, statement := range part.Statements {
+		if statements[i], err = x.Secrets.Reveal(statement); err != nil {
+			return err
+		}
+	}
 	return e.Retry(ctx, func(s *engine.Session) error {
 		return s.Transaction(ctx, func() error {
 			if err := s.Switch(ctx, part.Views, part.Drop, ours); err != nil {
 				return err
 			}
-			if err := runEach(ctx, s, part.Statements); err != nil || also == nil {
+			if err := runEach(ctx, s, statements); err != nil || also == nil {
 				return err
 			}
 			return also(s)
@@ -73,39 +80,53 @@ func switchViews(ctx context.Context, e *engine.Engine, part state.Switch, ours 
 }
 
 // finish carries out a recorded intent. If the warehouse refuses, it puts the views back and withdraws the intent;
-// if the warehouse cannot be reached, the intent stays for the next command.
+// after any other failure the intent stays for the next command.
 func (x *Executor) finish(ctx context.Context, p *state.Promotion, atomic bool) error {
 	for _, part := range p.Switches {
-		e, err := x.Engine(ctx, part.Gateway)
-		if err != nil {
-			return err
-		}
-		err = switchViews(ctx, e, part, x.ownership(ctx, e), nil)
-		if isUndecided(e, err) {
-			return fmt.Errorf("%w; the next plan or run finishes the switch", err)
-		}
-		if err != nil {
-			if !atomic {
-				if undone, undoErr := x.undo(ctx, p); !undone {
-					return errors.Join(err, undoErr)
-				} else if undoErr != nil {
-					err = errors.Join(err, fmt.Errorf("some views could not be put back, see `weft doctor`: %w", undoErr))
-				}
+		refusal, err := x.switchPart(ctx, part)
+		if err == nil && refusal != nil && !atomic {
+			var stuck error
+			if stuck, err = x.undo(ctx, p); stuck != nil {
+				refusal = errors.Join(refusal, fmt.Errorf("some views could not be put back: %w", stuck))
 			}
-			return errors.Join(err, x.State.Withdraw(ctx, p.Environment.Name))
+		}
+		if err != nil {
+			return errors.Join(refusal, fmt.Errorf("%w; the next plan or run finishes the switch", err))
+		}
+		if refusal != nil {
+			return errors.Join(refusal, x.State.Withdraw(ctx, p.Environment.Name))
 		}
 	}
 	return x.State.Promote(ctx, nil, p)
 }
 
-func isUndecided(e *engine.Engine, err error) bool {
-	return err != nil && (e.Transient(err) || errors.Is(err, engine.ErrCommitUnknown))
+// switchPart tells the warehouse's refusal from a failure after which trying again could do better.
+func (x *Executor) switchPart(ctx context.Context, part state.Switch) (refusal, err error) {
+	e, err := x.Engine(ctx, part.Gateway)
+	if err != nil {
+		return nil, err
+	}
+	if err := x.State.Fence(ctx); err != nil {
+		return nil, err
+	}
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	// Where the views are locked until the commit, whoever takes over after this second look switches them later.
+	err = x.switchViews(ctx, e, part, x.ownership(ctx, e, fail), func(*engine.Session) error {
+		if err := x.State.Fence(ctx); err != nil {
+			fail(err)
+		}
+		return ctx.Err()
+	})
+	if ctx.Err() != nil || e.Transient(err) || errors.Is(err, engine.ErrCommitUnknown) {
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	return err, nil
 }
 
-// undo reports false if trying again later could still do better.
-func (x *Executor) undo(ctx context.Context, p *state.Promotion) (done bool, err error) {
+func (x *Executor) undo(ctx context.Context, p *state.Promotion) (refusals, err error) {
 	for _, part := range slices.Backward(p.Switches) {
-		back := state.Switch{Views: part.Before}
+		back := state.Switch{Gateway: part.Gateway, Views: part.Before}
 		existed := map[relation.Name]bool{}
 		for _, view := range part.Before {
 			existed[view.Name] = true
@@ -115,16 +136,13 @@ func (x *Executor) undo(ctx context.Context, p *state.Promotion) (done bool, err
 				back.Drop = append(back.Drop, view.Name)
 			}
 		}
-		e, failure := x.Engine(ctx, part.Gateway)
-		if failure != nil {
-			return false, failure
+		refusal, err := x.switchPart(ctx, back)
+		if err != nil {
+			return nil, err
 		}
-		if failure = switchViews(ctx, e, back, x.ownership(ctx, e), nil); isUndecided(e, failure) {
-			return false, failure
-		}
-		err = errors.Join(err, failure)
+		refusals = errors.Join(refusals, refusal)
 	}
-	return true, err
+	return refusals, nil
 }
 
 // Resume finishes the promotion that a command left half done in the environment. If that command is still alive,
@@ -178,7 +196,9 @@ func (r *run) promotion() (*state.Promotion, error) {
 				return nil, err
 			}
 			part := parts.of(s)
-			part.Statements = append(part.Statements, statements...)
+			for _, statement := range statements {
+				part.Statements = append(part.Statements, r.Secrets.Hide(statement))
+			}
 		}
 	}
 	for _, part := range parts.all {

@@ -42,7 +42,7 @@ func (r *run) newLoader(step *plan.Step, name relation.Name, locate func(*snapsh
 	return &loader{
 		Step: step, run: r, model: m, engine: r.engines[m.Gateway], renderer: r.renderer(m.Gateway, locate),
 		table:  &write.Table{Model: m, Name: name, Ours: r.ours, Warn: warn},
-		ledger: step.Table.Ledger, pending: step.Batches,
+		ledger: step.Table.Ledger, marker: r.markers[name], pending: step.Batches,
 	}
 }
 

@@ -47,13 +47,14 @@ func (s *Store) Revision(ctx context.Context, plan string) (*snapshot.Environmen
 	return found[0].Environment, err
 }
 
-// Revisions lists every stored revision of every environment.
+// Revisions lists every stored revision of every environment: production's first, and the latest first.
 func (s *Store) Revisions(ctx context.Context) ([]Revision, error) { return s.revisions(ctx, "1 = 1") }
 
 func (s *Store) revisions(ctx context.Context, condition string, args ...any) (found []Revision, err error) {
 	err = s.read(ctx, func(c conn) error {
+		const order = " ORDER BY environment <> '" + snapshot.Production + "', revision DESC"
 		found = nil
-		return c.query("SELECT entry, body FROM {history} WHERE "+condition+" ORDER BY revision DESC", args, func(scan scanner) error {
+		return c.query("SELECT entry, body FROM {history} WHERE "+condition+order, args, func(scan scanner) error {
 			var entry, body string
 			var revision Revision
 			err := cmp.Or(scan(&entry, &body), decode(entry, &revision.Entry), decode(body, &revision.Environment))

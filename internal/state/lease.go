@@ -80,7 +80,8 @@ func (c conn) leases() (leases []*Lease, err error) {
 }
 
 // Begin grants the claim and writes the opening, if the state is still as it was seen. Otherwise it waits until no
-// lease is in the way, and gives ErrMoved. The context that it returns ends if the lease is lost.
+// lease is in the way, and gives ErrMoved. The context that it returns ends if the lease is lost, and fences
+// the writes that are made with it.
 func (s *Store) Begin(ctx context.Context, seen *Contents, claim Claim, opening Opening) (context.Context, *Lease, error) {
 	if !seen.exists {
 		if err := s.Migrate(ctx); err != nil {
@@ -107,7 +108,7 @@ func (s *Store) Begin(ctx context.Context, seen *Contents, claim Claim, opening 
 		}
 		return nil, nil, err
 	}
-	ctx, lease.stop = context.WithCancelCause(ctx)
+	ctx, lease.stop = context.WithCancelCause(context.WithValue(ctx, leaseInContext{}, lease.Key))
 	go lease.renew(ctx)
 	return ctx, lease, nil
 }
@@ -154,6 +155,18 @@ func (c conn) grant(seen *Contents, lease *Lease, needed map[relation.Name]bool,
 	return c.open(seen, lease, opening, loading)
 }
 
+// idle refuses while any command is at work. It is for changes of the format, which no lease can cover.
+func (c conn) idle() error {
+	leases, err := c.leases()
+	if i := slices.IndexFunc(leases, func(l *Lease) bool { return !l.Stale() }); i >= 0 {
+		return fmt.Errorf("%w, so the state's format cannot change now: %s", ErrBusy, leases[i].Holder)
+	}
+	if c.Engine.MissingRelation(err) {
+		return nil // a rollback was interrupted
+	}
+	return err
+}
+
 func (s *Store) clearStale(ctx context.Context) error {
 	err := s.write(ctx, func(c conn) error {
 		leases, err := c.leases()
@@ -197,8 +210,6 @@ func (s *Store) await(ctx context.Context, claim Claim, needed map[relation.Name
 	}
 }
 
-var errLeaseLost = errors.New("the lease ran out and another command may have taken over; nothing more was written")
-
 // renew keeps the lease alive. A failed renewal is tried again for as long as the lease still runs.
 func (l *Lease) renew(ctx context.Context) {
 	defer close(l.stopped)
@@ -218,7 +229,7 @@ func (l *Lease) renew(ctx context.Context) {
 		case err == nil && renewed == 1:
 			expires = next
 		case err == nil || l.store.Now().After(expires):
-			l.stop(errLeaseLost)
+			l.stop(ErrLeaseLost)
 		}
 	}
 }

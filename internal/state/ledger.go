@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -89,18 +90,25 @@ func (s *Store) Shares(e *engine.Engine, name relation.Name) bool {
 // SaveLedger stores the ledger that follows the one with the serial before its own. With a session, which must be
 // one that the store Shares, it does so in that session's transaction.
 func (s *Store) SaveLedger(ctx context.Context, session *engine.Session, table relation.Name, ledger snapshot.Ledger) error {
-	text := encode(ledger)
-	save := func(c conn) error {
-		// The last condition makes it harmless to repeat a write whose answer was lost.
-		saved, err := c.exec("UPDATE {physical} SET ledger = ?, serial = ? WHERE name = ? AND (serial = ? OR ? AND ledger = ?)",
-			text, ledger.Serial, table.String(), ledger.Serial-1, session == nil, text)
-		if err == nil && saved == 0 {
-			return fmt.Errorf("the ledger of %s: %w", table, ErrMoved)
-		}
-		return err
-	}
 	if session == nil {
-		return s.read(ctx, save)
+		return s.read(ctx, func(c conn) error { return c.saveLedger(table, ledger) })
 	}
-	return save(conn{s, ctx, session})
+	return conn{s, ctx, session}.saveLedger(table, ledger)
+}
+
+func (c conn) saveLedger(table relation.Name, ledger snapshot.Ledger) error {
+	text := encode(ledger)
+	condition, args := "serial = ?", []any{text, ledger.Serial, table.String(), ledger.Serial - 1}
+	if !c.session.InTransaction() {
+		// This makes it harmless to repeat a write whose answer was lost.
+		condition, args = "(serial = ? OR ledger = ?)", append(args, text)
+	}
+	if key := c.lease(c.ctx); key != "" {
+		condition, args = condition+" AND EXISTS (SELECT 1 FROM {leases} WHERE id = ?)", append(args, key)
+	}
+	saved, err := c.exec("UPDATE {physical} SET ledger = ?, serial = ? WHERE name = ? AND "+condition, args...)
+	if err == nil && saved == 0 {
+		return cmp.Or(c.fence(), fmt.Errorf("the ledger of %s: %w", table, ErrMoved))
+	}
+	return err
 }

@@ -5,13 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/weftsql/weft/internal/engine"
 	"github.com/weftsql/weft/internal/relation"
 )
 
-// migrations[n] takes the state from format n to n+1. One that has been released never changes.
+// migrations[n] takes the state from format n to n+1. One that has been released never changes. Each must bear being
+// repeated after a kill, as not every engine can undo DDL.
 var migrations = []func(conn) error{createTables}
 
 // Format is the version of the state's tables that this weft reads and writes.
@@ -100,12 +102,37 @@ func (c conn) upgrade() error {
 	if err != nil || m.format == Format() {
 		return err
 	}
-	for _, name := range tableNames {
-		if err := cmp.Or(c.drop(name+backup), c.do("CREATE TABLE {"+name+backup+"} AS SELECT * FROM {"+name+"}")); err != nil {
+	if err := c.idle(); err != nil {
+		return err
+	}
+	if err := c.backUp(m.format); err != nil {
+		return err
+	}
+	return c.apply(m.format, Format())
+}
+
+// backUp keeps a whole copy of that format: a migration was interrupted after making it, and may have changed tables.
+func (c conn) backUp(format int) error {
+	if !c.Engine.Traits().TransactionalDDL {
+		// The look is made on another connection, as a missing table would doom this one's transaction.
+		var copied meta
+		err := c.read(c.ctx, func(other conn) (err error) {
+			copied, err = other.meta("meta" + backup)
+			return err
+		})
+		if err != nil || copied.format == format {
 			return err
 		}
 	}
-	return c.apply(m.format, Format())
+	if err := c.dropAll(backup); err != nil {
+		return err
+	}
+	for _, name := range tableNames {
+		if err := c.do("CREATE TABLE {" + name + backup + "} AS SELECT * FROM {" + name + "}"); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c conn) apply(from, to int) error {
@@ -119,8 +146,14 @@ func (c conn) apply(from, to int) error {
 
 const backup = "_before_migration"
 
-func (c conn) drop(name string) error {
-	return c.session.Drop(c.ctx, relation.Name{Schema: c.Schema, Table: name}, engine.Table)
+// dropAll drops the tables with that suffix, meta first, so that what a kill leaves does not pass for whole.
+func (c conn) dropAll(suffix string) error {
+	for _, name := range slices.Backward(tableNames) {
+		if err := c.session.Drop(c.ctx, relation.Name{Schema: c.Schema, Table: name + suffix}, engine.Table); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Rollback puts back the tables as they were before the last migration, and gives their format.
@@ -133,36 +166,32 @@ func (s *Store) Rollback(ctx context.Context) (format int, err error) {
 		if format = old.format; format == 0 {
 			return errors.New("the state has never been migrated, so there is nothing to roll back")
 		}
+		if err := c.idle(); err != nil {
+			return err
+		}
 		return c.session.Transaction(ctx, func() error { return c.restore(format) })
 	})
 	return format, err
 }
 
+// restore drops the copy last, so that it can start over after a kill.
 func (c conn) restore(format int) error {
-	for _, name := range tableNames {
-		if err := c.drop(name); err != nil {
-			return err
-		}
-	}
-	if err := cmp.Or(c.apply(0, format), c.do("DELETE FROM {meta}")); err != nil {
+	if err := cmp.Or(c.dropAll(""), c.apply(0, format), c.do("DELETE FROM {meta}")); err != nil {
 		return err
 	}
 	for _, name := range tableNames {
-		if err := cmp.Or(c.do("INSERT INTO {"+name+"} SELECT * FROM {"+name+backup+"}"), c.drop(name+backup)); err != nil {
+		if err := c.do("INSERT INTO {" + name + "} SELECT * FROM {" + name + backup + "}"); err != nil {
 			return err
 		}
 	}
-	return nil
+	return c.dropAll(backup)
 }
 
 // Destroy drops the state's tables.
 func (s *Store) Destroy(ctx context.Context) error {
 	return s.read(ctx, func(c conn) error {
-		for i := range tableNames {
-			name := tableNames[len(tableNames)-1-i]
-			if err := cmp.Or(c.drop(name), c.drop(name+backup)); err != nil {
-				return err
-			}
+		if err := cmp.Or(c.dropAll(backup), c.dropAll("")); err != nil {
+			return err
 		}
 		return c.session.DropSchemaIfEmpty(ctx, relation.Name{Schema: s.Schema})
 	})

@@ -29,8 +29,8 @@ type Switch struct {
 	Gateway    string          `json:"gateway,omitempty"`
 	Views      []engine.View   `json:"views,omitempty"`
 	Drop       []relation.Name `json:"drop,omitempty"`
-	Statements []string        `json:"statements,omitempty"`
-	Before     []engine.View   `json:"before,omitempty"` // those of the views that exist, as they are
+	Statements []string        `json:"statements,omitempty"` // with their secrets hidden
+	Before     []engine.View   `json:"before,omitempty"`     // those of the views that exist, as they are
 }
 
 // Intend records a promotion before any view is switched.

@@ -49,6 +49,9 @@ func (c conn) inTurn(do func(conn) error) error {
 		if _, err := c.exec("UPDATE {meta} SET turn = turn + 1"); err != nil {
 			return err
 		}
+		if err := c.fence(); err != nil {
+			return err
+		}
 		return do(c)
 	})
 }

@@ -6,13 +6,11 @@ import (
 	"fmt"
 
 	"github.com/weftsql/weft/internal/engine"
-	"github.com/weftsql/weft/internal/interval"
 	"github.com/weftsql/weft/internal/relation"
-	"github.com/weftsql/weft/internal/snapshot"
 )
 
 // A warehouse keeps two things itself, wherever the state is: which state manages it, and the last batch of each
-// table that must not be loaded twice.
+// table whose ledger is elsewhere.
 const (
 	ownerTable   = "managed_by"
 	markersTable = "last_batches"
@@ -82,55 +80,4 @@ func (s *Store) Disown(ctx context.Context, session *engine.Session, catalogs []
 		}
 	}
 	return nil
-}
-
-// Marker is committed with a batch's rows where its ledger cannot be, so that a retry can tell whether it landed.
-type Marker struct {
-	Life   int64          `json:"life"`
-	Serial int64          `json:"serial"` // of the ledger that records it
-	Batch  interval.Range `json:"batch"`
-
-	stored string
-}
-
-// Unrecorded reports whether the batch landed and the ledger has not heard of it.
-func (m Marker) Unrecorded(ledger snapshot.Ledger) bool {
-	return m.Life == ledger.Life && m.Serial > ledger.Serial
-}
-
-func (s *Store) markers(session *engine.Session, catalog string) string {
-	return session.Engine().Quote(relation.Name{Catalog: catalog, Schema: s.Schema, Table: markersTable})
-}
-
-// PrepareMarkers makes the table of markers in a catalog.
-func (s *Store) PrepareMarkers(ctx context.Context, session *engine.Session, catalog string) error {
-	traits := session.Engine().Traits()
-	return s.in(ctx, session).createOwn(catalog, markersTable, "name "+traits.KeyType+" PRIMARY KEY, marker "+traits.TextType)
-}
-
-// Marker reads a table's marker, which is zero if it has none.
-func (s *Store) Marker(ctx context.Context, session *engine.Session, table relation.Name) (marker Marker, err error) {
-	query := "SELECT marker FROM " + s.markers(session, table.Catalog) + " WHERE name = ?"
-	err = session.Query(ctx, query, []any{table.String()}, func(scan scanner) error {
-		if err := scan(&marker.stored); err != nil {
-			return err
-		}
-		return decode(marker.stored, &marker)
-	})
-	return marker, err
-}
-
-// Mark replaces a table's marker inside the batch's transaction. It fails if another command has done so first.
-func (s *Store) Mark(ctx context.Context, session *engine.Session, table relation.Name, last, next Marker) (Marker, error) {
-	next.stored = encode(next)
-	markers := s.markers(session, table.Catalog)
-	if last.stored == "" {
-		_, err := session.Exec(ctx, "INSERT INTO "+markers+" VALUES (?, ?)", table.String(), next.stored)
-		return next, err
-	}
-	replaced, err := session.Exec(ctx, "UPDATE "+markers+" SET marker = ? WHERE name = ? AND marker = ?", next.stored, table.String(), last.stored)
-	if err == nil && replaced == 0 {
-		err = fmt.Errorf("the last batch of %s: %w", table, ErrMoved)
-	}
-	return next, err
 }

@@ -1,0 +1,52 @@
+package execute
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/internal/snapshot"
+)
+
+// Scratch relations last as long as a check before a plan, and the state never hears of them. So they are known by
+// their names, and the janitor drops those that a killed command left.
+
+func (x *Executor) scratchPrefix() string {
+	return "weft_scratch_" + snapshot.Hash(x.Naming.Salt)[:4] + "_"
+}
+
+// scratchName names the so-manieth scratch relation of a check. A view sorts before those that it reads.
+func (x *Executor) scratchName(model relation.Name, check string, number int) relation.Name {
+	name := x.Naming.Table(model, "", true)
+	name.Table = fmt.Sprint(x.scratchPrefix(), check, "_", 999_999-number)
+	return name
+}
+
+func (x *Executor) isScratch(name relation.Name) bool {
+	return strings.HasPrefix(name.Table, x.scratchPrefix())
+}
+
+// removeScratch may take them from under a running check, which then finds that the state has moved, and starts over.
+func (j *janitor) removeScratch(ctx context.Context) error {
+	places, left := byGateway{}, byGateway{}
+	for _, table := range j.seen.Tables {
+		places.add(table.Gateway, j.scratchName(table.Model, "", 0))
+	}
+	err := places.each(func(gateway string, names []relation.Name) error {
+		e, err := j.Engine(ctx, gateway)
+		if err != nil {
+			return err
+		}
+		existing, err := relations(ctx, e, names)
+		left[gateway] = slices.DeleteFunc(slices.Collect(maps.Keys(existing)), func(name relation.Name) bool { return !j.isScratch(name) })
+		slices.SortFunc(left[gateway], func(a, b relation.Name) int { return strings.Compare(a.Table, b.Table) })
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return j.drop(ctx, left, false)
+}

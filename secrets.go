@@ -1,0 +1,66 @@
+package weft
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/weftsql/weft/internal/model"
+)
+
+// intercept keeps secrets from whoever watches the statements, and out of the errors that they cause.
+func (p *Project) intercept(ctx context.Context, statement string, send func() error) error {
+	shown, guarded := p.secrets.Hide(statement), send
+	if shown != statement {
+		guarded = func() error { return p.secrets.HideError(send()) }
+	}
+	if p.options.Intercept == nil {
+		return guarded()
+	}
+	return p.options.Intercept(ctx, shown, guarded)
+}
+
+// storable gives a definition with the names of secrets in place of their values.
+func (p *Project) storable(definition *model.Definition) *model.Definition {
+	if p.secrets == nil {
+		return definition
+	}
+	return withSettings(definition, p.secrets.Hide)
+}
+
+// usable undoes storable, with the values that the secrets have now.
+func (p *Project) usable(stored *model.Definition) (_ *model.Definition, missing error) {
+	definition := withSettings(stored, func(text string) string {
+		text, err := p.secrets.Reveal(text)
+		if missing == nil {
+			missing = err
+		}
+		return text
+	})
+	return definition, missing
+}
+
+// withSettings gives a copy in which the texts that came from the configuration are changed.
+func withSettings(definition *model.Definition, change func(string) string) *model.Definition {
+	d := *definition
+	for _, statements := range []*[]string{&d.Before, &d.After, &d.OnVirtualUpdate} {
+		*statements = slices.Clone(*statements)
+		for i, statement := range *statements {
+			(*statements)[i] = change(statement)
+		}
+	}
+	if d.Form == model.HooksForm {
+		d.Text = change(d.Text)
+	}
+	d.Variables = maps.Clone(d.Variables)
+	for name, value := range d.Variables {
+		var text string
+		if value[0] == '"' && json.Unmarshal(value, &text) == nil {
+			d.Variables[name], _ = json.Marshal(change(text)) // a string always encodes
+		} else {
+			d.Variables[name] = json.RawMessage(change(string(value)))
+		}
+	}
+	return &d
+}
