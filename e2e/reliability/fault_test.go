@@ -1,0 +1,90 @@
+package reliability
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"flag"
+	"fmt"
+	"sync"
+	"testing"
+
+	"github.com/weftsql/weft"
+)
+
+var faultStride = flag.Int("fault-stride", 61, "fail every so-manieth operation; 1 fails them all")
+
+// fault is a way in which one operation fails.
+type fault struct {
+	err    error
+	landed bool // it took effect first
+}
+
+func faults() []fault {
+	refusal, lost := errors.New("injected error"), fmt.Errorf("injected: %w", driver.ErrBadConn)
+	return []fault{{refusal, false}, {refusal, true}, {lost, false}, {lost, true}}
+}
+
+// saboteur fails one operation of a command.
+type saboteur struct {
+	sync.Mutex
+	fault
+	target, count int
+	victim        string
+}
+
+func (s *saboteur) intercept(_ context.Context, statement string, send func() error) error {
+	s.Lock()
+	s.count++
+	hit, fault := s.count == s.target, s.fault
+	if hit {
+		s.victim = statement
+	}
+	s.Unlock()
+	if !hit {
+		return send()
+	}
+	if fault.landed {
+		_ = send() // its answer is what gets lost
+	}
+	return fault.err
+}
+
+// during does work whose operation of that number, if it has one, fails. It gives how many operations there were.
+func (s *saboteur) during(target int, f fault, work func()) int {
+	s.fault, s.target, s.count, s.victim = f, target, 0, ""
+	work()
+	s.target = 0
+	return s.count
+}
+
+func TestEveryOperationFailsInTurn(t *testing.T) {
+	each(t, []layout{{"duckdb", ""}, {"postgres", ""}, {"duckdb", "postgres"}, postgresApart, {"mysql", ""}}, func(w *world) {
+		w.workers = 1 // so that the operations come in one order
+		var enemy saboteur
+		s, scenes := newStage(w, weft.Options{Intercept: enemy.intercept}), story()
+		operations, most := map[string]int{}, 0
+		s.play(scenes, func(scene scene) string {
+			operations[scene.name] = enemy.during(0, fault{}, func() { w.must(scene.call(w.Context(), s.projects[scene.version])) })
+			most = max(most, operations[scene.name])
+			return "undisturbed"
+		})
+		injected := 0
+		for i, f := range faults() {
+			for target := 1 + (i*17+8)%*faultStride; target <= most; target += *faultStride {
+				needed := len(scenes)
+				for operations[scenes[needed-1].name] < target {
+					needed--
+				}
+				s.play(scenes[:needed], func(scene scene) string {
+					var err error
+					if enemy.during(target, f, func() { err = scene.call(w.Context(), s.projects[scene.version]) }) >= target {
+						injected++
+					}
+					return fmt.Sprintf("whose operation %d (%s) got %q (landed: %t), and which gave the error %v", target, enemy.victim, f.err, f.landed, err)
+				})
+			}
+		}
+		w.Logf("%d faults; operations: %v", injected, operations)
+	})
+}

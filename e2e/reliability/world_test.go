@@ -1,0 +1,262 @@
+// Package reliability tests the promises that concern engines, state stores, failures and several users at once.
+// docs/reliability.md gives the flags that make the tests larger.
+package reliability
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/weftsql/weft"
+	"github.com/weftsql/weft/internal/cli"
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/engine/engines"
+	"github.com/weftsql/weft/internal/engine/enginetest"
+	"github.com/weftsql/weft/internal/event"
+)
+
+// asCommand makes the test binary run the main of the real one, which saves linking twice.
+const asCommand = "RELIABILITY_AS_COMMAND"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asCommand) != "" {
+		os.Exit(cli.Main(os.Args[1:]))
+	}
+	os.Exit(enginetest.Main(m))
+}
+
+// layout says where the data is, and where the state is if not with it.
+type layout struct{ warehouse, state string }
+
+var (
+	together = []layout{{"duckdb", ""}, {"postgres", ""}, {"mysql", ""}}
+	apart    = []layout{{"duckdb", "postgres"}, {"postgres", "mysql"}, {"mysql", "duckdb"}}
+	layouts  = slices.Concat(together, apart)
+	// postgresApart is two databases of one server.
+	postgresApart = layout{"postgres", "postgres"}
+)
+
+func each(t *testing.T, layouts []layout, test func(*world)) {
+	for _, l := range layouts {
+		t.Run(strings.TrimSuffix(l.warehouse+"+"+l.state, "+"), func(t *testing.T) { test(newWorld(t, l)) })
+	}
+}
+
+// world is a warehouse with its state. Each test has its own.
+type world struct {
+	*testing.T
+	layout
+	data, store enginetest.Database
+	settings    string // added to the configuration of later checkouts
+	workers     int
+	reader      *weft.Project
+}
+
+type files = map[string]string
+
+func newWorld(t *testing.T, l layout) *world {
+	w := &world{T: t, layout: l, data: enginetest.New(t, l.warehouse), workers: 2}
+	if w.store = w.data; l.state != "" {
+		w.store = enginetest.New(t, l.state)
+	}
+	t.Cleanup(w.disconnect)
+	return w
+}
+
+func (w *world) must(err error) {
+	if w.Helper(); err != nil {
+		w.Fatal(err)
+	}
+}
+
+func (w *world) refused(err error, words ...string) {
+	w.Helper()
+	for _, word := range words {
+		if err == nil || !strings.Contains(err.Error(), word) {
+			w.Fatalf("got the error %v, want one with %q", err, word)
+		}
+	}
+}
+
+// checkout writes a project, whose models are in the warehouse's dialect, to a new folder.
+func (w *world) checkout(project files) string {
+	dir := w.TempDir()
+	for path, text := range project {
+		w.must(os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o755))
+		w.must(os.WriteFile(filepath.Join(dir, path), []byte(text), 0o644))
+	}
+	w.configure(dir, fmt.Sprintf("model_defaults: {dialect: %s, start: '2024-01-01'}\n%s", w.warehouse, w.settings))
+	return dir
+}
+
+func (w *world) configure(dir, settings string) {
+	text := fmt.Sprintf("gateways:\n  main:\n    connection: {concurrent_tasks: %d, %s\n", w.workers, w.data.YAML[1:])
+	if w.state != "" {
+		text += "    state_connection: " + w.store.YAML + "\n"
+	}
+	w.must(os.WriteFile(filepath.Join(dir, "config.yaml"), []byte(text+settings), 0o644))
+}
+
+// open gives a project that lasts as long as the test.
+func (w *world) open(dir string, options weft.Options) *weft.Project {
+	w.Helper()
+	options.Dirs = []string{dir}
+	p, err := weft.Open(options)
+	w.must(err)
+	w.Cleanup(func() { w.must(p.Close()) })
+	return p
+}
+
+func (w *world) project(project files) *weft.Project {
+	w.Helper()
+	return w.open(w.checkout(project), weft.Options{})
+}
+
+// command prepares the real command line.
+func (w *world) command(dir string, args ...string) *exec.Cmd {
+	self, err := os.Executable()
+	w.must(err)
+	// One that hangs must be gone before the tests time out, or it would outlive them.
+	ctx, cancel := context.WithTimeout(w.Context(), 3*time.Minute)
+	w.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, self, args...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), asCommand+"=1", "HOME="+dir)
+	return cmd
+}
+
+// date counts from the first day of all models, which is 1.
+func date(day int) string {
+	return time.Date(2024, 1, day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+}
+
+// after is the moment at which so many days are complete.
+func after(days int) weft.Times { return weft.Times{ExecutionTime: date(days+1) + " 06:00"} }
+
+func deploy(ctx context.Context, p *weft.Project, options weft.PlanOptions) error {
+	plan, err := p.Plan(ctx, options)
+	if err != nil {
+		return err
+	}
+	return p.Apply(ctx, plan)
+}
+
+func run(ctx context.Context, p *weft.Project, days int) error {
+	_, err := p.Run(ctx, weft.RunOptions{Times: after(days)})
+	return err
+}
+
+func (w *world) deploy(p *weft.Project, environment string, days int) {
+	w.Helper()
+	w.must(deploy(w.Context(), p, weft.PlanOptions{Environment: environment, Times: after(days)}))
+}
+
+// query gives sorted rows, each as its cells with | between.
+func (w *world) query(statement string) ([]string, error) {
+	if w.reader == nil {
+		w.reader = w.project(nil)
+	}
+	result, err := w.reader.Fetch(w.Context(), statement, 0)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", statement, err)
+	}
+	rows := make([]string, len(result.Cells))
+	for i, row := range result.Cells {
+		cells := make([]string, len(row))
+		for j, cell := range row {
+			cells[j] = strings.TrimSuffix(*cmp.Or(cell, new("NULL")), ".000000")
+		}
+		rows[i] = strings.Join(cells, "|")
+	}
+	slices.Sort(rows)
+	return rows, nil
+}
+
+// disconnect lets another process have a DuckDB file.
+func (w *world) disconnect() {
+	if w.reader != nil {
+		w.must(w.reader.Close())
+	}
+}
+
+func (w *world) sql(statements ...string) (rows []string) {
+	w.Helper()
+	for _, statement := range statements {
+		var err error
+		rows, err = w.query(statement)
+		w.must(err)
+	}
+	return rows
+}
+
+func (w *world) expect(query string, want ...string) {
+	w.Helper()
+	if got := w.sql(query); !slices.Equal(got, want) {
+		w.Fatalf("%s\n got %q\nwant %q", query, got, want)
+	}
+}
+
+// inState works on the state's own tables.
+func (w *world) inState(use func(*engine.Session) error) {
+	w.Helper()
+	e, err := engines.Open(w.Context(), w.store.Connection, engine.Options{})
+	w.must(err)
+	w.must(errors.Join(e.Session(w.Context(), use), e.Close()))
+}
+
+// healthy checks that the doctor finds nothing.
+func (w *world) healthy(p *weft.Project) {
+	w.Helper()
+	findings, err := p.Examine(w.Context())
+	if w.must(err); len(findings) > 0 {
+		w.Fatalf("the doctor finds %+v", findings)
+	}
+}
+
+// fillSource makes raw.events: on each day, id 1 has the day's number as its amount, and id 2 has 100.
+func (w *world) fillSource(days int) {
+	var rows []string
+	for day := 1; day <= days; day++ {
+		rows = append(rows, fmt.Sprintf("('%s', 1, %d), ('%[1]s', 2, 100)", date(day), day))
+	}
+	w.sql("CREATE SCHEMA raw", "CREATE TABLE raw.events (happened DATE, id INT, amount INT)", "INSERT INTO raw.events VALUES "+strings.Join(rows, ", "))
+}
+
+const ofBatch = " FROM raw.events WHERE happened BETWEEN @start_date AND @end_date"
+
+// The two kinds in which a batch that lands twice shows.
+func appending(columns string) string {
+	return "MODEL (name m.log, kind INCREMENTAL_UNMANAGED); SELECT happened, id, amount" + columns + ofBatch
+}
+
+func adding(columns string) string {
+	return `MODEL (name m.sums, kind INCREMENTAL_BY_UNIQUE_KEY (unique_key id, batch_size 1,
+  when_matched (WHEN MATCHED THEN UPDATE SET target.amount = target.amount + source.amount)));
+SELECT id, amount` + columns + ofBatch
+}
+
+// expectOnce checks that those two hold each of the days exactly once.
+func (w *world) expectOnce(days int) {
+	w.Helper()
+	w.expect("SELECT COUNT(*), COUNT(DISTINCT happened) FROM m.log", fmt.Sprintf("%d|%d", 2*days, days))
+	w.expect("SELECT id, amount FROM m.sums", fmt.Sprint("1|", days*(days+1)/2), fmt.Sprint("2|", 100*days))
+}
+
+// waits passes on what a command waits for.
+func waits(reasons chan<- string) func(weft.Event) {
+	return func(e weft.Event) {
+		if waiting, ok := e.(event.Waiting); ok {
+			select {
+			case reasons <- waiting.Reason:
+			default:
+			}
+		}
+	}
+}
