@@ -25,15 +25,16 @@ type Case struct {
 
 // Match finds each test's model among models, which need not be linked. Tests of no model give a fault each.
 func Match(tests []*Test, models []*model.Model) (cases []Case, orphans []error) {
-	byName := make(map[string]*model.Model, len(models))
+	byTable := make(map[string][]*model.Model, len(models))
 	for _, m := range models {
-		byName[m.Name.String()] = m
+		table := strings.ToLower(m.Name.Table)
+		byTable[table] = append(byTable[table], m)
 	}
 	for _, t := range tests {
-		var err error
-		m := byName[t.keys.Model.Text()]
-		if m == nil {
-			m, err = model.Find(models, t.keys.Model.Text())
+		name := t.keys.Model.Text()
+		m, err := model.Find(byTable[strings.ToLower(strings.Trim(name[strings.LastIndexByte(name, '.')+1:], "\"`"))], name)
+		if err != nil { // a search of all is slow, but finds odd names and suggests near ones
+			m, err = model.Find(models, name)
 		}
 		if err != nil {
 			orphans = append(orphans, t.keys.Model.Errorf("%s is skipped, as %v", t.Name, err))
