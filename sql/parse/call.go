@@ -81,7 +81,11 @@ func (p *parser) arguments(c *callSite, hasRule bool) {
 }
 
 func (p *parser) endsArguments() bool {
-	return p.at(")") || p.at("ORDER") || (p.at("IGNORE") || p.at("RESPECT")) && p.peek(1).Upper == "NULLS"
+	return p.at(")") || p.at("ORDER") || p.atNullTreatment()
+}
+
+func (p *parser) atNullTreatment() bool {
+	return (p.at("IGNORE") || p.at("RESPECT")) && p.peek(1).Upper == "NULLS"
 }
 
 func (p *parser) callLimit() *ast.Node {

@@ -28,6 +28,8 @@ func TestFuzzFindings(t *testing.T) {
 		{"bigquery", "SELECT f(IGNORE NULLS LIMIT 0)", true},
 		{"bigquery", "FROM a..00", true},
 		{"spark", "SELECT f().*. 0", false},
+		{"duckdb", "SELECT f() FROM first nulls", true},
+		{"trino", "SELECT 1 WINDOW a AS $0", false},
 		{"mysql", "SET a = 1--#c\n1", true},
 		{"mysql", "VALUES -- c\n ROW(1)", true},
 		{"spark", "SELECT ALL /*+ hint */ b", true},

@@ -186,7 +186,7 @@ func (p *parser) hole(name string) fit {
 		p.push(p.leaf(ast.Keyword, p.tok.Value))
 		return keywords
 	case "<before-over>": // nothing, where the rest of a window function follows
-		if p.at("OVER") || p.peek(1).Upper == "NULLS" {
+		if p.at("OVER") || p.atNullTreatment() {
 			return keywords
 		}
 		return noFit

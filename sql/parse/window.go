@@ -20,7 +20,7 @@ func (p *parser) atWindowClause() bool {
 
 func (p *parser) windowDef() *ast.Node {
 	f := p.beginWith(p.ident())
-	if p.expect("AS"); !p.at("(") {
+	if p.expect("AS"); isName(p.tok) && !p.atFrame() {
 		return p.finishWith(f, ast.WindowDef, "", p.wrap(ast.WindowSpec, "", p.ident()))
 	}
 	return p.finishWith(f, ast.WindowDef, "", p.windowSpec())
