@@ -78,7 +78,7 @@ var expansions = [][2]string{
 	{"@DEF(f, v -> v + 1); SELECT @EACH([1, 2], @f), list_transform(l, @f)", "SELECT 1 + 1, 2 + 1, list_transform(l, v -> v + 1)"},
 
 	{"SELECT p_@word AS @{word}_total, @'in @{word}, to a@b.com' FROM raw_@{word}.@word", "SELECT p_eur AS eur_total, 'in eur, to a@b.com' FROM raw_eur.eur"},
-	{"SELECT @evil, @{evil}, @'<@evil>'", `SELECT 'x''; DROP TABLE t; --', "x'; drop table t; --", '<x''; DROP TABLE t; -->'`},
+	{"SELECT @evil, @{evil}, @'<@evil>'", `SELECT 'x''; DROP TABLE t; --', "x'; DROP TABLE t; --", '<x''; DROP TABLE t; -->'`},
 	{"SELECT 1 FROM @tbl AS o, @file, @client.t", "SELECT 1 FROM raw.orders AS o, 'data.csv', acme.t"},
 	{"SELECT 1 WHERE a IN @list AND b IN (@list) AND c NOT IN @none AND d IN (@EACH(@list, v -> v))",
 		"SELECT 1 WHERE a IN ('a', 'b') AND b IN ('a', 'b') AND c NOT IN (SELECT NULL WHERE 1 = 0) AND d IN ('a', 'b')"},
