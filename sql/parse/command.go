@@ -49,8 +49,7 @@ func (p *parser) command(isArgument bool) *ast.Node {
 	outer, f := p.enter(), p.begin()
 	c := commandState{verb: p.tok.Upper, first: p.pos}
 	for !p.endsCommand(&c, isArgument) {
-		// Two minus signs are kept apart, as in some dialects they start a comment once a space follows.
-		if p.pos > c.first && (!p.adjacent() || p.at("-") && p.Tokens[p.pos-1].Upper == "-") {
+		if parts := p.pushed(f); len(parts) > 0 && p.needsGap(parts[len(parts)-1]) {
 			gap := p.alloc(ast.Verbatim, cmp.Or(p.unixText(p.lastEnd(), p.tok.Start), " "), p.lastEnd())
 			gap.Span.End = p.tok.Start
 			p.push(flagged(gap, ast.Gap))
@@ -61,6 +60,12 @@ func (p *parser) command(isArgument bool) *ast.Node {
 	n := p.finish(f, ast.Command, c.verb)
 	n.Span.End = p.lastEnd() // even a last comma is part of its text
 	return n
+}
+
+// needsGap reports whether there was a gap before the token, or must be one: a query may be printed with another last
+// token, and in some dialects two minus signs start a comment once a space follows.
+func (p *parser) needsGap(before *ast.Node) bool {
+	return !p.adjacent() || before.IsQuery() && p.tok.Kind == token.Word || p.at("-") && before.Text == "-"
 }
 
 // commandState is what has been seen of a command.

@@ -30,6 +30,8 @@ func TestFuzzFindings(t *testing.T) {
 		{"spark", "SELECT f().*. 0", false},
 		{"duckdb", "SELECT f() FROM first nulls", true},
 		{"trino", "SELECT 1 WINDOW a AS $0", false},
+		{"duckdb", "INSERT INTO t SELECT a,ON CONFLICT DO NOTHING", true},
+		{"tsql", "SELECT a = b = 0", false},
 		{"mysql", "SET a = 1--#c\n1", true},
 		{"mysql", "VALUES -- c\n ROW(1)", true},
 		{"spark", "SELECT ALL /*+ hint */ b", true},

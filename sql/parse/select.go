@@ -83,8 +83,11 @@ func (p *parser) projection() *ast.Node {
 	sign, named := p.peek(1).Upper, isName(p.tok) && p.tok.Kind != token.Macro || p.tok.Kind == token.String
 	if named && (sign == ":" && p.Has(dialect.PrefixAliases) || sign == "=" && p.Has(dialect.EqualsAliases)) {
 		f, name := p.begin(), p.aliasIdent()
-		p.next()
-		p.push(p.expr())
+		if p.next(); sign == "=" {
+			p.push(p.above(dialect.Like)) // a second = would make the printed value an alias again
+		} else {
+			p.push(p.expr())
+		}
 		return p.finishWith(f, ast.Alias, "", name)
 	}
 	return p.item()
