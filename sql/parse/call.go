@@ -34,13 +34,19 @@ func (p *parser) call(isSource bool) *ast.Node {
 		c.flags = ast.Quoted
 	}
 	p.arguments(&c, name.Roles&dialect.StartsRule != 0)
-	if !p.at("(") || !p.Has(dialect.ParametricCalls) || isSource || c.flags&(ast.IgnoreNulls|ast.RespectNulls) != 0 {
+	if !p.atSecondArguments() || isSource || c.flags&(ast.IgnoreNulls|ast.RespectNulls) != 0 {
 		return p.finishCall(&c, name.Value)
 	}
 	f := p.beginWith(flagged(p.finish(c.frame, ast.Call, name.Value), c.flags))
 	c = callSite{frame: p.begin()}
 	p.arguments(&c, false)
 	return p.finishWith(f, ast.Parametric, "", p.finishCall(&c, ""))
+}
+
+// atSecondArguments tells quantile(0.5)(x) from WITH f() (SELECT ...).
+func (p *parser) atSecondArguments() bool {
+	return p.at("(") && p.Has(dialect.ParametricCalls) &&
+		(p.adjacent() || !p.atQuery(p.pos+1) && p.peek(1).Kind != token.Macro)
 }
 
 // arguments reads all that is in the parentheses of a call.

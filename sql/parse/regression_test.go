@@ -32,6 +32,7 @@ func TestFuzzFindings(t *testing.T) {
 		{"trino", "SELECT 1 WINDOW a AS $0", false},
 		{"duckdb", "INSERT INTO t SELECT a,ON CONFLICT DO NOTHING", true},
 		{"tsql", "SELECT a = b = 0", false},
+		{"clickhouse", "@WITH(0) f() @query()", true},
 		{"mysql", "SET a = 1--#c\n1", true},
 		{"mysql", "VALUES -- c\n ROW(1)", true},
 		{"spark", "SELECT ALL /*+ hint */ b", true},
