@@ -1,9 +1,15 @@
 // Package translate rewrites a tree of one dialect so that it means the same in another.
+//
+// It goes through one neutral form, which is DuckDB's SQL: one pass reads a dialect into it, and another writes it out.
+// What functions, operators and types mean is in tables of rules, two for each dialect. What needs more than a rule,
+// such as the shape of a query, is code that asks what an engine can do and never which engine it is.
 package translate
 
 import (
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialect"
+	"github.com/weftsql/weft/sql/dialect/duckdb"
+	"github.com/weftsql/weft/sql/translate/internal/rules"
 	"github.com/weftsql/weft/sql/types"
 )
 
@@ -30,7 +36,33 @@ func (e *Error) Error() string {
 }
 
 // Tree translates a script, statement, query, expression or type, to be printed in the dialect opts.To. Between a
-// dialect and itself it gives n. Its error is an [*Error].
-func Tree(n *ast.Node, opts Options) (*ast.Node, error) {
+// dialect and itself it gives n. Macros stay, and so does the text of a statement that is no query, around the queries
+// in it. Its error is an [*Error].
+func Tree(n *ast.Node, opts Options) (translated *ast.Node, err error) {
+	if opts.From.Name == opts.To.Name {
+		return n, nil
+	}
+	defer func() {
+		switch fault := recover().(type) {
+		case nil:
+		case *Error:
+			fault.From, fault.To = opts.From.Name, opts.To.Name
+			translated, err = nil, fault
+		default:
+			panic(fault)
+		}
+	}()
+	n = respell(n, opts.From, opts.To)
+	neutral := duckdb.Dialect()
+	if opts.From.Name != neutral.Name {
+		p := newPass(n, opts, opts.From, rules.Read)
+		p.source, p.prepare, p.types.Neutral = opts.From, p.read, p.Translate
+		n = p.Translate(n)
+	}
+	if opts.To.Name != neutral.Name {
+		p := newPass(n, opts, opts.To, rules.Write)
+		p.source, p.prepare = neutral, p.write
+		n = p.finish(p.Translate(n))
+	}
 	return n, nil
 }

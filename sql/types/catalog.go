@@ -1,7 +1,8 @@
 // Package types infers the types of expressions and of a query's columns.
 //
 // A type is a node of kind Type in DuckDB's spelling, which is also the neutral form of package translate. Nil stands
-// for a type that is not known: inference gives up rather than guess.
+// for a type that is not known: inference gives up rather than guess. A computed number has the right [Family], but
+// its width is not tracked: it is BIGINT, DOUBLE, or DECIMAL without digits.
 package types
 
 import "github.com/weftsql/weft/sql/ast"

@@ -1,0 +1,206 @@
+package translate
+
+import (
+	"encoding/hex"
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/weftsql/weft/sql/ast"
+	"github.com/weftsql/weft/sql/dialect"
+	"github.com/weftsql/weft/sql/translate/internal/rules"
+)
+
+// respell copies a tree, so that no node stands in two places, without what is only the source's way of writing.
+//
+// Names keep their case and their quotes, and so fold as the target folds them. But where a statement spells one name
+// in ways that the target would tell apart, all take the first spelling.
+func respell(root *ast.Node, from, to *dialect.Dialect) *ast.Node {
+	spellings := map[string]*ast.Node{}
+	var copyOf func(*ast.Node) *ast.Node
+	copyOf = func(n *ast.Node) *ast.Node {
+		switch n.Kind {
+		case ast.Header, ast.Verbatim:
+			return n
+		case ast.Hint:
+			return nil
+		case ast.Name: // a table's, which the caller may have written for the target
+			if len(n.Kids) > 1 {
+				return n.MapKids(unparsed)
+			}
+		case ast.Ident:
+			name := from.NameOf(n)
+			if first, ok := spellings[name]; !ok {
+				spellings[name] = n
+			} else if to.NameOf(first) != to.NameOf(n) {
+				n = first.At(n)
+			}
+			return unparsed(n)
+		}
+		if n.Kind == ast.Script {
+			return n.MapKids(func(statement *ast.Node) *ast.Node { clear(spellings); return copyOf(statement) })
+		}
+		return n.MapKids(copyOf).WithFlags(n.Flags &^ (ast.Chained | ast.Shorthand | ast.Spelled | ast.Raw | ast.National))
+	}
+	return copyOf(root)
+}
+
+// unparsed drops the span of a name, as the printer trusts one that was parsed to need no quotes.
+func unparsed(n *ast.Node) *ast.Node {
+	if n.Kind != ast.Ident {
+		return n
+	}
+	return n.At(&ast.Node{Comments: n.Comments})
+}
+
+// normalize gives one form to what has several in most dialects, so that the rules need to know only that.
+func (p *pass) normalize(n *ast.Node) *ast.Node {
+	switch n.Kind {
+	case ast.Number:
+		return p.number(n)
+	case ast.Literal:
+		return p.literal(n)
+	case ast.TypedLiteral:
+		return p.normalize(ast.NewCast(n.Kids[1], n.Kids[0]).At(n))
+	case ast.Cast:
+		if n.Kids[1].Text == "INTERVAL" && n.Kids[0].Kind == ast.String {
+			return p.interval(ast.New(ast.Interval, "", n.Kids[0]).At(n))
+		}
+		if n.Text == "SAFE_CAST" {
+			return n.WithText("TRY_CAST")
+		}
+	case ast.Interval:
+		return p.interval(n)
+	case ast.Call:
+		if within := n.Child(ast.WithinGroup); within != nil {
+			return n.MapKids(func(kid *ast.Node) *ast.Node { return either(kid == within, within.Kids[0], kid) })
+		}
+	case ast.Binary:
+		return quantifiedLike(n.WithText(either(n.Text == "==", "=", n.Text)))
+	case ast.Ternary:
+		return choice(n.Kids[0], n.Kids[1], n.Kids[2]).At(n)
+	}
+	return n
+}
+
+func either[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+// choice makes CASE WHEN condition THEN yes ELSE no END. No may be nil.
+func choice(condition, yes, no *ast.Node) *ast.Node {
+	if no != nil {
+		no = ast.New(ast.Else, "", no)
+	}
+	return ast.New(ast.Case, "", ast.New(ast.When, "", condition, yes), no)
+}
+
+func (p *pass) number(n *ast.Node) *ast.Node {
+	text := strings.ToUpper(strings.ReplaceAll(n.Text, "_", ""))
+	if strings.HasPrefix(text, "0X") || strings.HasPrefix(text, "0B") && text != "0BD" || strings.HasPrefix(text, "0O") {
+		value, ok := new(big.Int).SetString(text, 0)
+		if !ok {
+			p.Refuse("")
+		}
+		return rules.Helper("radix", n.WithText(value.String()))
+	}
+	if digits := strings.TrimRight(text, "LSYDFB"); digits != text {
+		return rules.Helper("suffixed", n.WithText(digits), ast.NewString(text[len(digits):]))
+	}
+	if len(text) != len(n.Text) {
+		return n.WithText(text)
+	}
+	return n
+}
+
+var unicodeEscape = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\\(\+[[:xdigit:]]{6}|[[:xdigit:]]{4}|\\)|''`)
+})
+
+// literal reads x'FF', b'bytes' and U&'\0061'.
+func (p *pass) literal(n *ast.Node) *ast.Node {
+	at := strings.IndexAny(n.Text, `'"`)
+	if at < 0 || n.Text[len(n.Text)-1] != n.Text[at] || len(n.Text) < at+2 {
+		return n
+	}
+	switch prefix, body := strings.ToUpper(n.Text[:at]), n.Text[at+1:len(n.Text)-1]; {
+	case prefix == "X":
+		return rules.Helper("hex", ast.NewString(body))
+	case prefix == "B" && p.dialect.Has(dialect.RawStrings) && !strings.ContainsAny(body, `\'"`):
+		return rules.Helper("hex", ast.NewString(hex.EncodeToString([]byte(body))))
+	case prefix == "U&" && !strings.Contains(strings.ToUpper(body), "UESCAPE"):
+		return ast.NewString(unicodeEscape().ReplaceAllStringFunc(body, func(escape string) string {
+			if code, err := strconv.ParseInt(escape[1:], 16, 32); err == nil {
+				return string(rune(code))
+			}
+			return escape[1:]
+		})).At(n)
+	}
+	return n
+}
+
+// interval writes INTERVAL '2 days' and INTERVAL '2' DAYS as INTERVAL 2 DAY, and several parts as a sum.
+func (p *pass) interval(n *ast.Node) *ast.Node {
+	parts := n.Kids
+	if len(parts) == 1 && parts[0].Kind == ast.String {
+		parts = nil
+		for word := range strings.FieldsSeq(n.Kids[0].Text) {
+			parts = append(parts, ast.NewString(word))
+		}
+	}
+	var sum *ast.Node
+	for ; len(parts) > 1; parts = parts[2:] {
+		amount, unit := parts[0], p.Unit(parts[1])
+		if amount.Kind == ast.String {
+			whole, err := strconv.Atoi(amount.Text)
+			if err != nil {
+				unit = ""
+			}
+			amount = ast.NewInt(whole)
+		}
+		if unit == "" {
+			break
+		}
+		sum = ast.Chain("+", sum, n.WithKids(amount, ast.New(ast.DatePart, strings.ToUpper(unit))))
+	}
+	switch {
+	case sum != nil && len(parts) == 0:
+		return sum
+	case len(n.Kids) > 1 && !n.Last().IsMacro():
+		return n.WithKids(p.intervalText(n))
+	}
+	return n
+}
+
+// intervalText joins INTERVAL '1.5' DAY into one string.
+func (p *pass) intervalText(n *ast.Node) *ast.Node {
+	unit := p.Unit(n.Last())
+	if _, err := strconv.ParseFloat(n.Kids[0].Text, 64); err != nil || len(n.Kids) > 2 || unit == "" {
+		p.Refuse("write it as a sum of whole numbers of single units")
+	}
+	return ast.NewString(n.Kids[0].Text + " " + unit)
+}
+
+// quantifiedLike writes x LIKE ANY (a, b) as x LIKE a OR x LIKE b.
+func quantifiedLike(n *ast.Node) *ast.Node {
+	set, escape := n.Kids[1], (*ast.Node)(nil)
+	if n.Text == "ESCAPE" && n.Kids[0].Kind == ast.Binary { // it comes after the whole of a quantified comparison
+		n, set, escape = n.Kids[0], n.Kids[0].Kids[1], n
+	}
+	if set.Kind != ast.Quantified || set.Kids[0].IsQuery() || !strings.HasSuffix(n.Text, "LIKE") {
+		return either(escape != nil, escape, n)
+	}
+	var all *ast.Node
+	for _, pattern := range set.Kids[0].Unparen().Items() {
+		if escape != nil {
+			pattern = escape.WithKid(0, pattern)
+		}
+		all = ast.Chain(either(set.Text == "ALL", "AND", "OR"), all, n.WithKid(1, pattern))
+	}
+	return either(all != nil, all, n)
+}
