@@ -189,11 +189,11 @@ func (p *pass) intervalText(n *ast.Node) *ast.Node {
 // quantifiedLike writes x LIKE ANY (a, b) as x LIKE a OR x LIKE b.
 func quantifiedLike(n *ast.Node) *ast.Node {
 	set, escape := n.Kids[1], (*ast.Node)(nil)
-	if n.Text == "ESCAPE" && n.Kids[0].Kind == ast.Binary { // it comes after the whole of a quantified comparison
-		n, set, escape = n.Kids[0], n.Kids[0].Kids[1], n
+	if set.Kind == ast.Binary && set.Text == "ESCAPE" {
+		set, escape = set.Kids[0], set
 	}
 	if set.Kind != ast.Quantified || set.Kids[0].IsQuery() || !strings.HasSuffix(n.Text, "LIKE") {
-		return either(escape != nil, escape, n)
+		return n
 	}
 	var all *ast.Node
 	for _, pattern := range set.Kids[0].Unparen().Items() {

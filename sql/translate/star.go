@@ -21,6 +21,11 @@ func (p *pass) needsColumns(n *ast.Node) *ast.Node {
 			}
 		}
 	}
+	for _, key := range n.KidsOf(ast.OrderBy) {
+		if p.needsNullKey(key) && key.Kids[0].Kind == ast.Number {
+			return n.Child(ast.OrderBy)
+		}
+	}
 	if !slices.ContainsFunc(items, isStar) || p.has(qualify) || p.has(rowValues) && p.types.Columns(n) == nil {
 		return nil
 	}
