@@ -35,6 +35,7 @@ func (a *app) commands() []group {
 			a.auditCommand(),
 			a.lintCommand(),
 			a.formatCommand(),
+			a.transpileCommand(),
 			a.tableDiffCommand(),
 		}},
 		{"Maintain:", []*cobra.Command{

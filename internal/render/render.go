@@ -96,7 +96,7 @@ func (r Renderer) Audits(m *model.Model, scope model.Scope, rows string) ([]Audi
 func Expression(m *model.Model, node *ast.Node, scope model.Scope, to *dialect.Dialect) (string, error) {
 	tree, err := m.Code.Expression(node, scope)
 	if err == nil {
-		tree, err = translated(m, tree, m.Dialect, to)
+		tree, err = translated(m, tree, translate.Options{From: m.Dialect, To: to})
 	}
 	if err != nil {
 		return "", err
@@ -110,12 +110,12 @@ func (r Renderer) finish(s swapper, tree *ast.Node) (*ast.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return translated(s.model, tree, s.written, r.Dialect)
+	return translated(s.model, tree, translate.Options{From: s.written, To: r.Dialect, Catalog: s.catalog})
 }
 
 // translated gives a tree of a model in another dialect.
-func translated(m *model.Model, tree *ast.Node, from, to *dialect.Dialect) (*ast.Node, error) {
-	tree, err := translate.Tree(tree, translate.Options{From: from, To: to})
+func translated(m *model.Model, tree *ast.Node, opts translate.Options) (*ast.Node, error) {
+	tree, err := translate.Tree(tree, opts)
 	if fault, ok := errors.AsType[*translate.Error](err); ok {
 		return nil, m.File().Errorf(fault.Start, fault.End, "%v", fault)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weftsql/weft/sql/ast"
+	"github.com/weftsql/weft/sql/translate/internal/rules"
 )
 
 func (p *pass) writeJoin(n *ast.Node) *ast.Node {
@@ -71,3 +72,76 @@ func (p *pass) withColumnNames(query, alias *ast.Node) *ast.Node {
 	}
 	return query.WithClause(ast.New(ast.Projections, "", items...))
 }
+
+// unnestInFrom moves the UNNEST of a SELECT list to FROM.
+func (p *pass) unnestInFrom(n *ast.Node) *ast.Node {
+	var found *ast.Node
+	name := ast.NewIdent("_element")
+	var replace func(*ast.Node) *ast.Node
+	replace = func(e *ast.Node) *ast.Node {
+		switch {
+		case e.IsQuery():
+			return e
+		case e.Kind != ast.Call || rules.Key(e) != "UNNEST":
+			return e.MapKids(replace)
+		case found != nil && !ast.Equal(found, e), n.Child(ast.GroupBy) != nil, contains(e, p.isAggregate),
+			slices.ContainsFunc(n.KidsOf(ast.Projections), isStar):
+			p.refuse(e, "the target cannot have it among these columns; move it to FROM")
+		}
+		found = e
+		return ast.NewColumn(ast.NewIdent("_unnested"), name)
+	}
+	items := replace(n.Child(ast.Projections))
+	if found == nil {
+		return n
+	}
+	table := ast.New(ast.Table, "", found, ast.New(ast.TableAlias, "", ast.NewIdent("_unnested"), name)).At(found)
+	if n.Child(ast.From) != nil {
+		table = ast.New(ast.Join, "CROSS JOIN", table)
+	}
+	return n.WithClause(items).WithClause(ast.New(ast.From, "", append(slices.Clip(n.KidsOf(ast.From)), table)...))
+}
+
+func (p *pass) semiJoinsAsExists(n *ast.Node) *ast.Node {
+	for _, join := range n.KidsOf(ast.From) {
+		if join.Kind != ast.Join || !join.HasWord("SEMI") && !join.HasWord("ANTI") {
+			continue
+		}
+		outerJoin := func(j *ast.Node) bool { return j.HasWord("RIGHT") || j.HasWord("FULL") }
+		if join.Child(ast.On) == nil || slices.ContainsFunc(n.KidsOf(ast.From), outerJoin) {
+			p.refuse(join, "write it with EXISTS")
+		}
+		exists := matchIn(join.Kids[0], join.KidsOf(ast.On)[0])
+		n = withCondition(n.WithClause(without(n.Child(ast.From), join)), either(join.HasWord("ANTI"), negate(exists), exists))
+	}
+	return n
+}
+
+// matchIn makes EXISTS (SELECT 1 FROM table WHERE condition).
+func matchIn(table, condition *ast.Node) *ast.Node {
+	return ast.New(ast.Exists, "", ast.New(ast.Subquery, "", withCondition(ast.NewSelect([]*ast.Node{ast.NewInt(1)}, table), condition)))
+}
+
+// fullJoinAsLeftJoins rewords a FULL JOIN of the first two tables without knowing their columns. Both are joined to a
+// table of sides: side 1 gives the rows of a left join, and side 2 the right table's rows that have no match.
+func fullJoinAsLeftJoins(n *ast.Node) *ast.Node {
+	from := n.KidsOf(ast.From)
+	if len(from) < 2 || !from[1].HasWord("FULL") || from[1].Child(ast.On) == nil || slices.ContainsFunc(n.KidsOf(ast.Projections), isBareStar) {
+		return n
+	}
+	left, right, on := from[0], from[1].Kids[0], from[1].KidsOf(ast.On)[0]
+	name, unmatched := ast.NewIdent("_side"), negate(matchIn(left, on))
+	side := func(number int, table *ast.Node) *ast.Node {
+		return ast.NewSelect([]*ast.Node{ast.NewAlias(ast.NewInt(number), name)}, table).WithClause(ast.New(ast.Limit, "", ast.NewInt(1)))
+	}
+	isSide := func(number int) *ast.Node { return ast.NewBinary(ast.NewColumn(name), "=", ast.NewInt(number)) }
+	sides := ast.New(ast.SetOp, "UNION ALL", side(1, left), withCondition(side(2, right), unmatched))
+	joined := ast.Chain("OR", ast.Chain("AND", isSide(1), on), ast.Chain("AND", isSide(2), unmatched))
+	return n.WithClause(ast.New(ast.From, "", slices.Concat([]*ast.Node{
+		ast.NewTable(ast.New(ast.Subquery, "", sides), ast.NewIdent("_sides")),
+		ast.New(ast.Join, "LEFT JOIN", left, ast.New(ast.On, "", isSide(1))),
+		ast.New(ast.Join, "LEFT JOIN", right, ast.New(ast.On, "", joined)),
+	}, from[2:])...))
+}
+
+func isBareStar(item *ast.Node) bool { return isStar(item) && item.Child(ast.Name) == nil }

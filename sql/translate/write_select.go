@@ -6,7 +6,6 @@ import (
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialect"
 	"github.com/weftsql/weft/sql/scope"
-	"github.com/weftsql/weft/sql/translate/internal/rules"
 )
 
 // writeSelect rewords the clauses that the target lacks.
@@ -17,6 +16,9 @@ func (p *pass) writeSelect(n *ast.Node) *ast.Node {
 	n = p.writeAliases(p.writeOrderByAll(n))
 	if !p.has(selectUnnest) {
 		n = p.unnestInFrom(n)
+	}
+	if p.has(noFullJoin) {
+		n = fullJoinAsLeftJoins(n)
 	}
 	if !p.has(semiJoins) {
 		n = p.semiJoinsAsExists(n)
@@ -140,51 +142,6 @@ func (p *pass) groupKeys(group *ast.Node, items []*ast.Node) *ast.Node {
 func (p *pass) writeGroupBy(n *ast.Node) *ast.Node {
 	if sets := n.Child(ast.Grouping); sets != nil && p.has(noGroupingSets) && (len(n.Kids) > 1 || sets.Text != "ROLLUP") {
 		p.refuse(sets, "the target has only a ROLLUP of all the keys")
-	}
-	return n
-}
-
-// unnestInFrom moves the UNNEST of a SELECT list to FROM.
-func (p *pass) unnestInFrom(n *ast.Node) *ast.Node {
-	var found *ast.Node
-	name := ast.NewIdent("_element")
-	var replace func(*ast.Node) *ast.Node
-	replace = func(e *ast.Node) *ast.Node {
-		switch {
-		case e.IsQuery():
-			return e
-		case e.Kind != ast.Call || rules.Key(e) != "UNNEST":
-			return e.MapKids(replace)
-		case found != nil && !ast.Equal(found, e), n.Child(ast.GroupBy) != nil, contains(e, p.isAggregate),
-			slices.ContainsFunc(n.KidsOf(ast.Projections), isStar):
-			p.refuse(e, "the target cannot have it among these columns; move it to FROM")
-		}
-		found = e
-		return ast.NewColumn(ast.NewIdent("_unnested"), name)
-	}
-	items := replace(n.Child(ast.Projections))
-	if found == nil {
-		return n
-	}
-	table := ast.New(ast.Table, "", found, ast.New(ast.TableAlias, "", ast.NewIdent("_unnested"), name)).At(found)
-	if n.Child(ast.From) != nil {
-		table = ast.New(ast.Join, "CROSS JOIN", table)
-	}
-	return n.WithClause(items).WithClause(ast.New(ast.From, "", append(slices.Clip(n.KidsOf(ast.From)), table)...))
-}
-
-func (p *pass) semiJoinsAsExists(n *ast.Node) *ast.Node {
-	for _, join := range n.KidsOf(ast.From) {
-		if join.Kind != ast.Join || !join.HasWord("SEMI") && !join.HasWord("ANTI") {
-			continue
-		}
-		outerJoin := func(j *ast.Node) bool { return j.HasWord("RIGHT") || j.HasWord("FULL") }
-		if join.Child(ast.On) == nil || slices.ContainsFunc(n.KidsOf(ast.From), outerJoin) {
-			p.refuse(join, "write it with EXISTS")
-		}
-		match := withCondition(ast.NewSelect([]*ast.Node{ast.NewInt(1)}, join.Kids[0]), join.KidsOf(ast.On)[0])
-		exists := ast.New(ast.Exists, "", ast.New(ast.Subquery, "", match))
-		n = withCondition(n.WithClause(without(n.Child(ast.From), join)), either(join.HasWord("ANTI"), negate(exists), exists))
 	}
 	return n
 }
