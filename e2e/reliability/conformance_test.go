@@ -277,3 +277,34 @@ func TestShopIsTheSameEverywhere(t *testing.T) {
 		}
 	})
 }
+
+// DDL ends a transaction on MySQL.
+func TestPostStatementCannotPublishARejectedBatch(t *testing.T) {
+	each(t, together, func(w *world) {
+		w.fillSource(3)
+		w.sql("UPDATE raw.events SET amount = NULL WHERE amount = 3", "CREATE TABLE raw.notes (id INT)")
+		p := w.project(files{"models/log.sql": `MODEL (name m.log, kind INCREMENTAL_UNMANAGED,
+  audits (not_null(columns := (amount)), accepted_values(column := id, is_in := (1))));
+SELECT id, amount` + ofBatch + `;
+DELETE FROM @this_model WHERE id = 2;
+@IF(@runtime_stage = 'evaluating', CREATE TABLE IF NOT EXISTS raw.loaded (id INT));
+@IF(@runtime_stage = 'evaluating', INSERT INTO raw.notes VALUES (1))`})
+		w.deploy(p, "prod", 2)
+		w.refused(run(w.Context(), p, 3), "not_null")
+		w.expect("SELECT amount FROM m.log", "1", "2")
+		w.expect("SELECT id FROM raw.notes", "1")
+	})
+}
+
+func TestRefusedSwitchLeavesProductionWhole(t *testing.T) {
+	each(t, append(together, postgresApart), func(w *world) {
+		w.deploy(w.project(numbers("1 AS a")), "prod", 1)
+		project := numbers("2 AS b; ON_VIRTUAL_UPDATE_BEGIN; DELETE FROM no_such_table; ON_VIRTUAL_UPDATE_END;")
+		project["models/added.sql"] = "MODEL (name m.added, kind FULL); SELECT 1 AS a"
+		p := w.project(project)
+		w.refused(deploy(w.Context(), p, weft.PlanOptions{Times: after(1)}), "no_such_table")
+		w.expect("SELECT a FROM m.numbers", "1")
+		w.expect("SELECT table_name FROM information_schema.tables WHERE table_schema = 'm'", "numbers")
+		w.healthy(p)
+	})
+}

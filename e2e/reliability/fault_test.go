@@ -88,3 +88,29 @@ func TestEveryOperationFailsInTurn(t *testing.T) {
 		w.Logf("%d faults; operations: %v", injected, operations)
 	})
 }
+
+func TestServerEndsAllConnections(t *testing.T) {
+	others := map[string]string{
+		"postgres": "SELECT 'SELECT pg_terminate_backend(' || pid || ')' FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()",
+		"mysql":    "SELECT CONCAT('KILL ', id) FROM information_schema.processlist WHERE db = 'test' AND id <> CONNECTION_ID()",
+	}
+	each(t, together[1:], func(w *world) {
+		resume := w.paused(w.deployedFor2Days(), "ledger = ?", func(p *weft.Project) error { return run(w.Context(), p, 4) })
+		for _, kill := range w.sql(others[w.warehouse]) {
+			_, _ = w.query(kill) // one may have ended by itself
+		}
+		w.await(others[w.warehouse], 0)
+		w.must(resume())
+		w.expectOnce(4)
+	})
+}
+
+func TestNextCommandFinishesASwitch(t *testing.T) {
+	w := newWorld(t, layout{"mysql", ""})
+	p := w.open(w.deployedFor2Days(), weft.Options{Now: anHourOn})
+	w.paused(w.checkout(versioned(2)), "VIEW `m`.`daily`", func(p *weft.Project) error { return deploy(w.Context(), p, weft.PlanOptions{Times: after(2)}) })
+	w.expect("SELECT version FROM m.report", "1")
+	w.must(run(w.Context(), p, 3))
+	w.expect("SELECT version FROM m.sums UNION SELECT version FROM m.daily UNION SELECT version FROM m.report", "2")
+	w.expectOnce(3)
+}

@@ -72,6 +72,9 @@ func (l *loader) proceed(ctx context.Context) error {
 		return err
 	}
 	if l.Evolves == l.Table.Name && !l.altered {
+		if err := l.run.State.Fence(ctx); err != nil {
+			return err
+		}
 		if err := l.table.Alter(ctx, l.run.changes[l.model.Name]); err != nil {
 			return err
 		}
@@ -116,6 +119,9 @@ func (l *loader) createEmpty(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := l.run.State.Fence(ctx); err != nil {
+		return err
+	}
 	return l.table.Create(ctx, batch)
 }
 
@@ -142,29 +148,9 @@ func (l *loader) begin(ctx context.Context, scope model.Scope) (batch write.Batc
 	return batch, err
 }
 
-func (l *loader) statements(ctx context.Context, phase model.Phase, scope model.Scope) error {
-	if !l.model.HasStatements(phase) {
-		return nil
-	}
-	statements, err := l.renderer.Statements(l.model, phase, scope)
-	if err != nil {
-		return err
-	}
-	return runEach(ctx, l.table.Session, statements)
-}
-
-func runEach(ctx context.Context, s *engine.Session, statements []string) error {
-	for _, statement := range statements {
-		if _, err := s.Exec(ctx, statement); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (l *loader) loadNext(ctx context.Context) error {
 	days, began := l.pending[0], time.Now()
-	err := l.load(ctx, days)
+	later, err := l.load(ctx, days)
 	// Two rows for one key may be two states of it, in different intervals.
 	if _, duplicate := errors.AsType[*write.DuplicateKeyError](err); duplicate && l.model.UsesTime {
 		if singles := l.Snapshot.Schedule.Unit.Split(days, 1); len(singles) > 1 {
@@ -184,41 +170,49 @@ func (l *loader) loadNext(ctx context.Context) error {
 	}
 	l.pending, l.extra = l.pending[1:], max(l.extra-1, 0)
 	l.run.report(loaded)
+	if err := runEach(ctx, l.table.Session, later); err != nil {
+		// The cause is not wrapped, as a retry would go on to the next batch and say nothing.
+		return fmt.Errorf("the batch is published, and a post-statement failed after it: %v", err)
+	}
 	return nil
 }
 
-// load writes, audits and records one batch, and only then lets anyone see it.
-func (l *loader) load(ctx context.Context, days interval.Range) error {
+// load writes, audits and records one batch, and only then lets anyone see it. It gives the statements that are to follow.
+func (l *loader) load(ctx context.Context, days interval.Range) (later []string, err error) {
 	next := l.after(plan.Completed(l.Table, days))
 	if l.model.Kind.Name == model.Audit {
 		if err := l.audit(ctx, days); err != nil {
-			return err
+			return nil, err
 		}
-		return l.save(ctx, next)
+		return nil, l.save(ctx, next)
 	}
 	scope := l.scope(model.Evaluating, days)
 	batch, err := l.begin(ctx, scope)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	after, err := l.renderer.Statements(l.model, model.After, scope)
+	after, err := l.rendered(model.After, scope)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	inside, later := l.engine.SplitAtCommit(after)
-	together, marker := l.run.State.Shares(l.engine, l.table.Name), l.marker
-	err = l.table.Load(ctx, batch, func() (err error) {
+	return later, l.commit(ctx, batch, next, func() error {
 		if err := runEach(ctx, l.table.Session, inside); err != nil {
 			return err
 		}
-		if err := l.audit(ctx, days); err != nil {
-			return err
-		}
-		if together {
-			return l.run.State.SaveLedger(ctx, l.table.Session, l.table.Name, next)
-		}
-		if l.run.needsMarker(l.Step) {
-			marker, err = l.run.State.Mark(ctx, l.table.Session, l.table.Name, l.marker, state.Marker{Life: next.Life, Serial: next.Serial, Batch: days})
+		return l.audit(ctx, days)
+	})
+}
+
+// commit writes a batch that passes the check, in one transaction with its ledger entry or else with a marker.
+func (l *loader) commit(ctx context.Context, batch write.Batch, next snapshot.Ledger, check func() error) error {
+	together, marker := l.run.State.Shares(l.engine, l.table.Name), l.marker
+	err := l.table.Load(ctx, batch, func() error {
+		err := check()
+		if err == nil && together {
+			err = l.run.State.SaveLedger(ctx, l.table.Session, l.table.Name, next)
+		} else if err == nil && l.run.needsMarker(l.Step) {
+			marker, err = l.run.State.Mark(ctx, l.table.Session, l.table.Name, l.marker, state.Marker{Life: next.Life, Serial: next.Serial, Batch: batch.Scope.Range})
 		}
 		return err
 	})
@@ -227,14 +221,9 @@ func (l *loader) load(ctx context.Context, days interval.Range) error {
 	}
 	if l.marker = marker; together {
 		l.ledger = next
-	} else if err := l.save(ctx, next); err != nil {
-		return err
+		return nil
 	}
-	if err := runEach(ctx, l.table.Session, later); err != nil {
-		// The cause is not wrapped: a retry would load the batch again.
-		return fmt.Errorf("the batch is published, and a post-statement failed after it: %v", err)
-	}
-	return nil
+	return l.save(ctx, next)
 }
 
 func (r *run) report(e event.Event) {

@@ -85,8 +85,8 @@ func (e *Export) Check() error {
 		if len(env.Revisions) == 0 || slices.ContainsFunc(env.Revisions, func(r Revision) bool { return r.Environment == nil }) {
 			return errors.New("it has an empty environment")
 		}
-		for _, s := range env.Revisions[0].Environment.Snapshots {
-			if s == nil || e.Definitions[s.Definition] == "" {
+		for _, revision := range env.Revisions {
+			if slices.ContainsFunc(revision.Environment.Snapshots, func(s *snapshot.Snapshot) bool { return s == nil || e.Definitions[s.Definition] == "" }) {
 				return errors.New("it lacks the definition of a model")
 			}
 		}

@@ -58,11 +58,12 @@ func (s *Store) Mark(ctx context.Context, session *engine.Session, table relatio
 	next.Nonce = rand.Text()
 	next.stored = encode(next)
 	markers := s.markers(session, table.Catalog)
+	statement, expected := "UPDATE "+markers+" SET marker = ? WHERE name = ? AND marker = ?", last.stored
 	if last.stored == "" {
-		_, err := session.Exec(ctx, "INSERT INTO "+markers+" VALUES (?, ?)", table.String(), next.stored)
-		return next, err
+		statement = "INSERT INTO " + markers + " (marker, name) SELECT ?, ? FROM (SELECT 1) AS one WHERE NOT EXISTS (SELECT 1 FROM " + markers + " WHERE name = ?)"
+		expected = table.String()
 	}
-	replaced, err := session.Exec(ctx, "UPDATE "+markers+" SET marker = ? WHERE name = ? AND marker = ?", next.stored, table.String(), last.stored)
+	replaced, err := session.Exec(ctx, statement, next.stored, table.String(), expected)
 	if err == nil && replaced == 0 {
 		err = fmt.Errorf("the last batch of %s: %w", table, ErrMoved)
 	}
