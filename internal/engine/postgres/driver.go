@@ -158,5 +158,12 @@ func (d *postgres) DropEmptySchema(ctx context.Context, s *engine.Session, schem
 	if schema.Schema == "public" {
 		return nil // it came with the database
 	}
+	// DROP SCHEMA locks all that is in it before it refuses, and a large schema has more than the server has locks.
+	used := false
+	query := "SELECT true FROM pg_class AS c JOIN pg_namespace AS n ON n.oid = relnamespace WHERE nspname = ? LIMIT 1"
+	err := s.Query(ctx, query, []any{schema.Schema}, func(scan func(...any) error) error { return scan(&used) })
+	if err != nil || used {
+		return err
+	}
 	return d.Standard.DropEmptySchema(ctx, s, schema)
 }
