@@ -87,6 +87,11 @@ func bareDatum(v config.Value) datum {
 	return datum{kind: text, text: written}
 }
 
+func (d datum) isQuotedMoment() bool {
+	_, layout := parseMoment(d.text)
+	return d.kind == text && layout != ""
+}
+
 // parseMoment reads an ISO date or timestamp. The layout is "" if it is neither.
 func parseMoment(written string) (time.Time, string) {
 	if len(written) < len(time.DateOnly) || written[4] != '-' {

@@ -58,7 +58,7 @@ func (c *compiler) inputSQL(name relation.Name, f *fixture) (string, error) {
 			return "", f.errorAt(column.Name).KeyErrorf("%s has no column %s", name, column.Name).Suggest(column.Name, columns.names)
 		}
 		if at := columns.position(column.Name); columns.types[at] == nil {
-			columns.types[at] = inferType(rows.values(i))
+			columns.types[at] = c.typeFromValues(name, at, rows.values(i))
 		}
 	}
 	if len(rows.columns) == 0 && !complete {

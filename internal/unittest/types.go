@@ -9,11 +9,14 @@ import (
 	"time"
 
 	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/relation"
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialect"
+	"github.com/weftsql/weft/sql/dialect/duckdb"
 	"github.com/weftsql/weft/sql/parse"
 	"github.com/weftsql/weft/sql/scope"
 	"github.com/weftsql/weft/sql/translate"
+	"github.com/weftsql/weft/sql/types"
 )
 
 // typer finds the types that models state for their columns, in the dialect of the tests' engine.
@@ -54,6 +57,43 @@ func (t typer) ofExpr(m *model.Model, e *scope.Expr) *ast.Node {
 		}
 	}
 	return nil
+}
+
+// computed gives the columns of a model with the types that follow from its query, in DuckDB's dialect.
+func computed(m *model.Model, models *model.Set, known map[*model.Model][]types.Column) []types.Column {
+	if columns, ok := known[m]; ok || m == nil {
+		return columns
+	}
+	known[m] = nil // it may read itself
+	var inferred []types.Column
+	if m.Query != nil {
+		inferred = types.Infer(m.Query, m.Dialect, func(name *ast.Node) []types.Column {
+			columns := slices.Clone(computed(models.Get(m.Target.Relation(name.Kids, m.Dialect)), models, known))
+			for i := range columns {
+				columns[i].Name = m.Dialect.Normalize(columns[i].Name, false)
+			}
+			return columns
+		}).Columns(m.Query)
+	}
+	for i, name := range m.Columns {
+		column := types.Column{Name: name, Type: typer{duckdb.Dialect()}.ofColumn(m, i)}
+		if column.Type == nil && i < len(inferred) {
+			column.Type = inferred[i].Type
+		}
+		known[m] = append(known[m], column)
+	}
+	return known[m]
+}
+
+// typeFromValues is for a column whose type nothing states. Dates in quotes are text, unless the model computes dates.
+func (c *compiler) typeFromValues(table relation.Name, position int, values []datum) *ast.Node {
+	if slices.ContainsFunc(values, datum.isQuotedMoment) {
+		columns := computed(c.models.Get(table), c.models, map[*model.Model][]types.Column{})
+		if position < len(columns) && types.FamilyOf(columns[position].Type)&types.Moment != 0 {
+			return typer{c.dialect}.translated(columns[position].Type, duckdb.Dialect())
+		}
+	}
+	return inferType(values)
 }
 
 // translated gives nil for a type that the tests' engine lacks, so that the values decide.
