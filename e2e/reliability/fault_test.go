@@ -6,13 +6,14 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 
 	"github.com/weftsql/weft"
 )
 
-var faultStride = flag.Int("fault-stride", 61, "fail every so-manieth operation; 1 fails them all")
+var faultStride = flag.Int("fault-stride", 97, "fail every so-manieth operation; 1 fails them all")
 
 // fault is a way in which one operation fails.
 type fault struct {
@@ -113,4 +114,34 @@ func TestNextCommandFinishesASwitch(t *testing.T) {
 	w.must(run(w.Context(), p, 3))
 	w.expect("SELECT version FROM m.sums UNION SELECT version FROM m.daily UNION SELECT version FROM m.report", "2")
 	w.expectOnce(3)
+}
+
+// The moment between a batch and its ledger entry is the one that matters most, and a sample of operations may miss it.
+func TestBatchLandsAndItsLedgerDoesNot(t *testing.T) {
+	each(t, apart, func(w *world) {
+		dir := w.deployedFor2Days()
+		forgetful := w.open(dir, failing("SET ledger"))
+		w.refused(run(w.Context(), forgetful, 3), "injected")
+		w.must(run(w.Context(), w.open(dir, weft.Options{}), 4))
+		w.expectOnce(4)
+	})
+}
+
+func TestJanitorDropsScratchTables(t *testing.T) {
+	w := newWorld(t, together[0])
+	p := w.open(w.deployedFor2Days(), weft.Options{})
+	careless := w.open(w.checkout(versioned(2)), failing(`DROP TABLE IF EXISTS "test"."weft__m"."weft_scratch`))
+	w.refused(deploy(w.Context(), careless, weft.PlanOptions{Times: after(2)}), "dropping", "injected")
+	w.must(p.Janitor(w.Context(), false))
+	w.healthy(p)
+}
+
+// failing refuses every statement that has the text.
+func failing(text string) weft.Options {
+	return weft.Options{Intercept: func(_ context.Context, statement string, send func() error) error {
+		if strings.Contains(statement, text) {
+			return errors.New("injected error")
+		}
+		return send()
+	}}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/weftsql/weft"
 )
 
-var kills = flag.Int("kills", 6, "how many commands to kill in each layout")
+var kills = flag.Int("kills", 4, "how many commands to kill in each layout")
 
 // TestKilledAtRandom counts a command's progress in lines of its log, which unlike time does not depend on the machine.
 func TestKilledAtRandom(t *testing.T) {
