@@ -262,7 +262,7 @@ func TestUsersViewIsNeverDropped(t *testing.T) {
 
 func TestShopIsTheSameEverywhere(t *testing.T) {
 	want := map[string][]string{}
-	each(t, together[:2], func(w *world) {
+	each(t, together, func(w *world) {
 		dir := w.TempDir()
 		w.must(os.CopyFS(dir, os.DirFS("../../examples/shop")))
 		w.configure(dir, "model_defaults: {dialect: duckdb, start: '2025-03-01'}\nvariables: {large_order_cents: 5000}")

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/weftsql/weft"
 	"github.com/weftsql/weft/internal/engine"
@@ -125,7 +126,10 @@ func TestFixtures(t *testing.T) {
 		w.sql(string(statements))
 		return w
 	}
+	// The fixtures' unused tables have expired, whenever they were written.
+	later := weft.Options{Now: func() time.Time { return time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC) }}
 	carryOn := func(w *world, p *weft.Project) {
+		w.Log("if hashes have changed, raise signature.Rules; if a format that is not released has, run this test with -update")
 		w.unchanged(p, "prod", 2)
 		w.must(run(w.Context(), p, 3))
 		w.expectOnce(3)
@@ -136,14 +140,14 @@ func TestFixtures(t *testing.T) {
 	for format := 1; format <= state.Format(); format++ {
 		t.Run(fmt.Sprint("state_", format), func(t *testing.T) {
 			w := restored(t, together[0], format)
-			carryOn(w, w.project(secondRevision()))
+			carryOn(w, w.open(w.checkout(secondRevision()), later))
 		})
 	}
 	t.Run("export_1", func(t *testing.T) {
 		w := restored(t, layout{"duckdb", "duckdb"}, 1)
 		export, err := os.ReadFile("testdata/export_1.json")
-		p := w.project(secondRevision())
 		w.must(err)
+		p := w.open(w.checkout(secondRevision()), later)
 		w.must(p.ImportState(t.Context(), export, false))
 		carryOn(w, p)
 	})
