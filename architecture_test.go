@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"audit", "macro", "python", "model"},
 	{"engine"},
 	{"config", "seed", "selector", "jinja", "event"},
-	{"diag", "relation", "interval", "graph", "parallel", "atomicfile"},
+	{"diag", "secret", "relation", "interval", "graph", "parallel", "atomicfile"},
 	{"sql"},
 }
 
