@@ -141,7 +141,7 @@ func describe(step *plan.Step) string {
 	ledger, loads := step.Table.Ledger, len(step.Batches) > 0
 	add(step.Evolves == step.Table.Name, "keep its table, with the new columns")
 	switch kind := step.Table.Kind; {
-	case kind == model.Audit:
+	case !kind.Stored():
 		add(loads, "audit")
 	case kind == model.View:
 		add(loads || !ledger.Created, "create the view")

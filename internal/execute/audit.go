@@ -24,15 +24,13 @@ func (e *AuditError) Error() string {
 }
 
 // audit runs all of the model's audits on the days, so that one failure does not hide another.
-func (l *loader) audit(ctx context.Context, days interval.Range) (err error) {
+func (l *loader) audit(ctx context.Context, days interval.Range) error {
 	if len(l.model.Audits) == 0 && l.model.AuditsHash == "" {
 		return nil
 	}
-	var rows string
-	if l.model.Kind.Name != model.Audit {
-		if rows, err = l.table.Audited(ctx, days); err != nil {
-			return err
-		}
+	rows, err := l.audited(ctx, days)
+	if err != nil {
+		return err
 	}
 	audits, err := l.renderer.Audits(l.model, l.scope(model.Auditing, days), rows)
 	if err != nil {
@@ -53,6 +51,20 @@ func (l *loader) audit(ctx context.Context, days interval.Range) (err error) {
 		return &rejection
 	}
 	return nil
+}
+
+// audited is SQL for the rows that the model's audits check.
+func (l *loader) audited(ctx context.Context, days interval.Range) (string, error) {
+	switch l.model.Kind.Name {
+	case model.Audit:
+		return "", nil
+	case model.External:
+		return l.engine.Quote(l.model.Name), nil
+	case model.Embedded:
+		query, err := l.renderer.Query(l.model, l.scope(model.Auditing, days))
+		return "(" + query + ")", err
+	}
+	return l.table.Audited(ctx, days)
 }
 
 func (l *loader) check(ctx context.Context, audit render.Audit) (event.Audited, error) {

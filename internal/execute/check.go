@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/weftsql/weft/internal/engine"
-	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/relation"
 )
 
@@ -68,7 +67,7 @@ func (r *run) prepare(ctx context.Context) error {
 	r.doing("schemas")
 	needed := byGateway{}
 	for _, step := range r.Plan.Steps {
-		if table := step.Table; !table.Ledger.Created && table.Kind != model.Audit {
+		if table := step.Table; !table.Ledger.Created && table.Kind.Stored() {
 			needed.add(table.Gateway, table.Name)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/weftsql/weft/internal/engine"
-	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/relation"
 	"github.com/weftsql/weft/internal/snapshot"
 	"github.com/weftsql/weft/internal/state"
@@ -39,7 +38,7 @@ type Finding struct {
 func (x *Executor) Examine(ctx context.Context, seen *state.Contents) (findings []Finding, err error) {
 	expected := byGateway{"": nil}
 	for name, table := range seen.Tables {
-		if table.Kind != model.Audit {
+		if table.Kind.Stored() {
 			expected.add(table.Gateway, name)
 		}
 	}
@@ -89,7 +88,7 @@ func (x *Executor) examineWarehouse(ctx context.Context, seen *state.Contents, g
 	for name, table := range seen.Tables {
 		// Two gateways can be one database, so no table of either is an orphan.
 		delete(unknown, e.Fold(name))
-		if table.Gateway == gateway && table.Kind != model.Audit && table.Ledger.Created && existing[e.Fold(name)] == "" {
+		if table.Gateway == gateway && table.Kind.Stored() && table.Ledger.Created && existing[e.Fold(name)] == "" {
 			findings = append(findings, Finding{Ailment: MissingTable, Name: name, Detail: fmt.Sprintf("%s, of the model %s", name, table.Model)})
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/weftsql/weft/internal/engine"
-	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/relation"
 	"github.com/weftsql/weft/internal/snapshot"
 )
@@ -24,7 +23,7 @@ func (e *dropError) Unwrap() error { return e.error }
 func (x *Executor) dropTables(ctx context.Context, tables []*snapshot.Table) error {
 	names := byGateway{}
 	for _, table := range tables {
-		if table.Kind != model.Audit {
+		if table.Kind.Stored() {
 			names.add(table.Gateway, table.Name)
 		}
 	}

@@ -17,8 +17,11 @@ import (
 // Locate gives what a query reads for a snapshot: its table, an external model's own name, or for an embedded model
 // the zero name.
 func Locate(s *snapshot.Snapshot) relation.Name {
-	if s.Kind == model.External {
+	switch s.Kind {
+	case model.External:
 		return s.Name
+	case model.Embedded:
+		return relation.Name{}
 	}
 	return s.Relation()
 }

@@ -103,7 +103,7 @@ func (l *loader) proceed(ctx context.Context) error {
 }
 
 func (l *loader) create(ctx context.Context) error {
-	if l.model.Kind.Name != model.Audit {
+	if l.model.Kind.Name.Stored() {
 		if err := l.createEmpty(ctx); err != nil {
 			return err
 		}
@@ -136,7 +136,11 @@ func (l *loader) anyDays() interval.Range {
 }
 
 func (l *loader) scope(stage model.Stage, days interval.Range) model.Scope {
-	return model.Scope{Stage: stage, Range: days, ExecutionTime: l.run.Plan.ExecutionTime, Environment: l.run.Plan.Environment.Name, This: l.table.Name}
+	scope := model.Scope{Stage: stage, Range: days, ExecutionTime: l.run.Plan.ExecutionTime, Environment: l.run.Plan.Environment.Name}
+	if l.model.Kind.Name.Stored() {
+		scope.This = l.table.Name
+	}
+	return scope
 }
 
 // begin runs the pre-statements, which may set up what the query needs, and renders the query.
@@ -180,7 +184,7 @@ func (l *loader) loadNext(ctx context.Context) error {
 // load writes, audits and records one batch, and only then lets anyone see it. It gives the statements that are to follow.
 func (l *loader) load(ctx context.Context, days interval.Range) (later []string, err error) {
 	next := l.after(plan.Completed(l.Table, days))
-	if l.model.Kind.Name == model.Audit {
+	if !l.model.Kind.Name.Stored() {
 		if err := l.audit(ctx, days); err != nil {
 			return nil, err
 		}

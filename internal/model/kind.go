@@ -34,6 +34,9 @@ func (k KindName) KeepsHistory() bool { return k == SCDByTime || k == SCDByColum
 // Readable reports whether queries can select from a model of the kind.
 func (k KindName) Readable() bool { return k != Audit && k != Hooks }
 
+// Stored reports whether weft keeps a table or view for a model of the kind.
+func (k KindName) Stored() bool { return k.Readable() && k != Embedded && k != External }
+
 // Incremental reports whether a batch adds to what the table holds.
 func (k KindName) Incremental() bool {
 	return k == TimeRange || k == UniqueKey || k == Partition || k == Unmanaged || k.KeepsHistory()

@@ -123,7 +123,7 @@ func (p *planner) followsForwardOnly(n *node) bool {
 	return false
 }
 
-// chooseView finds the physical view, or the ledger of a standalone audit. It is another one whenever a relation
+// chooseView finds the physical view, or the ledger of what is only audited. It is another one whenever a relation
 // under it is, which costs nothing.
 func (p *planner) chooseView(n *node) {
 	key := p.inputsKey(n)
@@ -148,7 +148,7 @@ func (p *planner) chooseView(n *node) {
 // inputsKey stands for the node's query on the very relations that it reads.
 func (p *planner) inputsKey(n *node) string {
 	parts := []string{n.Digest}
-	if n.Kind == model.Audit {
+	if !n.Kind.Stored() {
 		parts = append(parts, n.Fingerprint)
 	}
 	for _, parent := range n.parents {
@@ -158,7 +158,9 @@ func (p *planner) inputsKey(n *node) string {
 			}
 			parts = append(parts, parent.embeddedKey)
 		}
-		parts = append(parts, parent.Relation().String())
+		if parent.Kind.Stored() {
+			parts = append(parts, parent.Relation().String())
+		}
 	}
 	return snapshot.Hash(parts...)
 }
@@ -166,7 +168,7 @@ func (p *planner) inputsKey(n *node) string {
 // readsTheSame lets a stored name be kept without computing it again, which an upgrade might do differently.
 func readsTheSame(n *node, in func(*node) *snapshot.Snapshot) bool {
 	old := in(n)
-	if old == nil || old.Digest != n.Digest || !slices.Equal(old.Parents, n.Parents) || n.Kind == model.Audit && n.edited(old) {
+	if old == nil || old.Digest != n.Digest || !slices.Equal(old.Parents, n.Parents) || !n.Kind.Stored() && n.edited(old) {
 		return false
 	}
 	return !n.anyParent(func(parent *node) bool {

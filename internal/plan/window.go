@@ -11,8 +11,11 @@ import (
 
 // setWindow finds the model's start, and the days that this plan wants it to hold.
 func (p *planner) setWindow(n *node) {
+	if !n.Kind.Stored() {
+		// Having audits must not give such a model a start of its own, which its readers would inherit.
+		defer func() { n.origin = p.inheritedOrigin(n) }()
+	}
 	if n.Loading == snapshot.Never {
-		n.origin = p.inheritedOrigin(n)
 		return
 	}
 	unit := n.Schedule.Unit

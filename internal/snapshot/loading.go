@@ -7,7 +7,7 @@ type Loading string
 
 // The ways of loading.
 const (
-	Never      Loading = ""            // has no table: embedded and external models, hooks
+	Never      Loading = ""            // has neither a table nor audits
 	Once       Loading = "once"        // is complete when made: seeds and plain views
 	Whole      Loading = "whole"       // is replaced whenever it is due
 	ByInterval Loading = "by_interval" // each interval stands alone

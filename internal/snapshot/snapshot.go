@@ -36,7 +36,8 @@ type Snapshot struct {
 	View    relation.Name `json:"view,omitzero"`    // where this environment shows it, if it does
 }
 
-// Relation is the physical table or view that the environment reads. It is zero for kinds without one.
+// Relation is the physical table or view that the environment reads. For a kind that is not stored it names
+// only the ledger of its audits, if it has any.
 func (s *Snapshot) Relation() relation.Name {
 	if !s.Preview.IsZero() {
 		return s.Preview
@@ -46,11 +47,11 @@ func (s *Snapshot) Relation() relation.Name {
 
 // HoldsRows reports whether the model has a table, which outlives changes upstream that do not reach it.
 func (s *Snapshot) HoldsRows() bool {
-	return s.Loading != Never && s.Kind != model.View && s.Kind != model.Audit
+	return s.Kind.Stored() && s.Kind != model.View
 }
 
 // Publishable reports whether an environment can have a view of the model.
-func (s *Snapshot) Publishable() bool { return s.Loading != Never && s.Kind != model.Audit }
+func (s *Snapshot) Publishable() bool { return s.Kind.Stored() }
 
 // Prerequisites are the models that must be loaded before this one.
 func (s *Snapshot) Prerequisites() []relation.Name {

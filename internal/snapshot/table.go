@@ -9,7 +9,7 @@ import (
 )
 
 // Table is the record of a physical table or view, which any number of environments can share.
-// A standalone audit has one too, for its ledger, with nothing in the warehouse.
+// What is only audited has one too, for its ledger, with nothing in the warehouse.
 type Table struct {
 	Name    relation.Name  `json:"name"`
 	Model   relation.Name  `json:"model"`

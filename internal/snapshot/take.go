@@ -34,6 +34,9 @@ func Take(m *model.Model, digest string) *Snapshot {
 func loadingOf(m *model.Model) Loading {
 	switch m.Kind.Name {
 	case model.Embedded, model.External, model.Hooks:
+		if m.AuditsHash != "" {
+			return Whole
+		}
 		return Never
 	case model.Seed:
 		return Once
