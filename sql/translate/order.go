@@ -74,14 +74,17 @@ func (p *pass) writeQueryOrder(query *ast.Node) *ast.Node {
 
 // selectFrom moves the ORDER BY and LIMIT of a set operation to a SELECT around it.
 func (p *pass) selectFrom(query *ast.Node) *ast.Node {
-	items := firstSelect(query).KidsOf(ast.Projections)
+	items, outer := firstSelect(query).KidsOf(ast.Projections), around(query, []*ast.Node{ast.New(ast.Star, "")})
+	if query.Child(ast.OrderBy) == nil {
+		return outer
+	}
 	order := query.Child(ast.OrderBy).MapKids(func(key *ast.Node) *ast.Node {
 		if at := position(items, key.Kids[0]); at >= 0 && outputName(items[at]) != nil {
 			return key.WithKid(0, ast.NewColumn(outputName(items[at])))
 		}
 		return key
 	})
-	return around(query, []*ast.Node{ast.New(ast.Star, "")}).WithClause(order)
+	return outer.WithClause(order)
 }
 
 // writeOrderByAll lists the positions that ORDER BY ALL stands for.

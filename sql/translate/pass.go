@@ -30,13 +30,12 @@ type pass struct {
 }
 
 func newPass(root *ast.Node, opts Options, d *dialect.Dialect, direction rules.Direction) *pass {
-	p := &pass{
-		engine: engineOf(d.Name), dialect: d, direction: direction, root: root, current: root,
-		types: types.Infer(root, opts.From, opts.Catalog), done: map[*ast.Node]*ast.Node{},
-	}
+	p := &pass{engine: engineOf(d.Name), dialect: d, direction: direction, current: root, done: map[*ast.Node]*ast.Node{}}
 	if p.rules = rules.Load(p.tables, direction); p.rules == nil {
 		p.Refuse("there are no rules for " + d.Name)
 	}
+	p.root = p.normalizeAll(root)
+	p.types, p.current = types.Infer(p.root, opts.From, opts.Catalog), p.root
 	return p
 }
 
@@ -96,6 +95,8 @@ func (p *pass) withoutRule(n *ast.Node) *ast.Node {
 		allowed = slices.Contains(portable, n.Text) && (n.Kind != ast.In || n.Last().Kind == ast.Tuple || n.Last().IsQuery() || n.Last().IsMacro())
 	case ast.Cast:
 		allowed = n.Text == "CAST"
+	case ast.Param:
+		allowed = !strings.HasPrefix(n.Text, "#") // a column by position
 	case ast.Quantified:
 		allowed = n.Kids[0].IsQuery()
 	case ast.Syntax:
@@ -145,13 +146,16 @@ func (p *pass) whyNoRule(n *ast.Node) string {
 func (p *pass) Settle(n *ast.Node) { p.done[n] = n }
 
 // Family gives the family of a node's type.
-func (p *pass) Family(n *ast.Node) types.Family { return types.FamilyOf(p.typeOf(n)) }
-
-func (p *pass) typeOf(n *ast.Node) *ast.Node {
+func (p *pass) Family(n *ast.Node) types.Family {
 	if p.direction == rules.Read {
 		n = p.Translate(n)
 	}
-	return p.types.Of(n)
+	typ := p.types.Of(n)
+	family := types.FamilyOf(typ)
+	if family == types.List && types.FamilyOf(typ.Child(ast.Type)) == types.Struct {
+		family |= rules.Records
+	}
+	return family
 }
 
 // maxRepeated is the most nodes in an expression that has a part written twice, as nested repeats grow exponentially.
@@ -213,7 +217,7 @@ func describe(n *ast.Node) string {
 		return "*"
 	case ast.Distinct:
 		return "DISTINCT ON"
-	case ast.OrderBy:
+	case ast.OrderBy, ast.Ordered:
 		return "ORDER BY"
 	case ast.GroupBy:
 		return "GROUP BY"

@@ -55,6 +55,20 @@ func unparsed(n *ast.Node) *ast.Node {
 	return n.At(&ast.Node{Comments: n.Comments})
 }
 
+// normalizeAll normalizes a tree, as rules look below the node that they rewrite. Each use of a column gets a node of its
+// own, since its type is kept by that.
+func (p *pass) normalizeAll(n *ast.Node) *ast.Node {
+	switch n.Kind {
+	case ast.Header:
+		return n
+	case ast.Column:
+		return n.At(n)
+	}
+	n = n.MapKids(p.normalizeAll)
+	p.current = n
+	return p.normalize(n)
+}
+
 // normalize gives one form to what has several in most dialects, so that the rules need to know only that.
 func (p *pass) normalize(n *ast.Node) *ast.Node {
 	switch n.Kind {
@@ -74,11 +88,17 @@ func (p *pass) normalize(n *ast.Node) *ast.Node {
 	case ast.Interval:
 		return p.interval(n)
 	case ast.Call:
+		if unit, ok := strings.CutPrefix(rules.Key(n), "TO_"); ok && p.direction == rules.Write && len(n.Kids) == 1 && dialect.IsUnit(unit) {
+			return p.interval(ast.New(ast.Interval, "", n.Kids[0], ast.New(ast.DatePart, unit)).At(n)) // to_days(n)
+		}
 		if within := n.Child(ast.WithinGroup); within != nil {
 			return n.MapKids(func(kid *ast.Node) *ast.Node { return either(kid == within, within.Kids[0], kid) })
 		}
 	case ast.Binary:
-		return quantifiedLike(n.WithText(either(n.Text == "==", "=", n.Text)))
+		if n.Text == "==" {
+			return n.WithText("=")
+		}
+		return quantifiedLike(n)
 	case ast.Ternary:
 		return choice(n.Kids[0], n.Kids[1], n.Kids[2]).At(n)
 	}
@@ -156,7 +176,7 @@ func (p *pass) interval(n *ast.Node) *ast.Node {
 	var sum *ast.Node
 	for ; len(parts) > 1; parts = parts[2:] {
 		amount, unit := parts[0], p.Unit(parts[1])
-		if amount.Kind == ast.String {
+		if amount.Kind == ast.String || amount.Kind == ast.Number { // DuckDB would drop a fraction here
 			whole, err := strconv.Atoi(amount.Text)
 			if err != nil {
 				unit = ""

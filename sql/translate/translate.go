@@ -42,27 +42,37 @@ func Tree(n *ast.Node, opts Options) (translated *ast.Node, err error) {
 	if opts.From.Name == opts.To.Name {
 		return n, nil
 	}
-	defer func() {
+	defer func(written *ast.Node) {
 		switch fault := recover().(type) {
 		case nil:
 		case *Error:
 			fault.From, fault.To = opts.From.Name, opts.To.Name
-			translated, err = nil, fault
+			translated, err = nil, fault.asWritten(written)
 		default:
 			panic(fault)
 		}
-	}()
+	}(n)
 	n = respell(n, opts.From, opts.To)
 	neutral := duckdb.Dialect()
 	if opts.From.Name != neutral.Name {
 		p := newPass(n, opts, opts.From, rules.Read)
 		p.source, p.prepare, p.types.Neutral = opts.From, p.read, p.Translate
-		n = p.Translate(n)
+		n = p.Translate(p.root)
 	}
 	if opts.To.Name != neutral.Name {
 		p := newPass(n, opts, opts.To, rules.Write)
 		p.source, p.prepare = neutral, p.write
-		n = p.finish(p.Translate(n))
+		n = p.finish(p.Translate(p.root))
 	}
 	return n, nil
+}
+
+// asWritten names a function as the user did, and not as the neutral form does.
+func (e *Error) asWritten(root *ast.Node) *Error {
+	for n := range root.All() {
+		if start, end := n.Range(); n.Kind == ast.Call && end > 0 && start == e.Start && end == e.End {
+			e.Construct = describe(n)
+		}
+	}
+	return e
 }

@@ -1,10 +1,12 @@
 package translate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/weftsql/weft/sql/ast"
+	"github.com/weftsql/weft/sql/dialect"
 	"github.com/weftsql/weft/sql/translate/internal/rules"
 )
 
@@ -111,7 +113,11 @@ func (p *pass) writeSetOp(n *ast.Node) *ast.Node {
 	if operator := strings.TrimSuffix(n.Text, " DISTINCT"); !strings.Contains(operator, " ") {
 		n = n.WithText(operator + either(p.has(explicitDistinct), " DISTINCT", ""))
 	}
-	return p.writeLimit(p.writeQueryOrder(p.writeOrderByAll(n)))
+	n = p.writeOrderByAll(n)
+	if p.dialect.Has(dialect.LocalOrder) && cmp.Or(n.Child(ast.OrderBy), n.Child(ast.Limit), n.Child(ast.Offset)) != nil {
+		return p.selectFrom(n)
+	}
+	return p.writeLimit(p.writeQueryOrder(n))
 }
 
 // writeLimit adds what the target needs beside an OFFSET.
@@ -128,7 +134,7 @@ func (p *pass) writeLimit(n *ast.Node) *ast.Node {
 		return n.WithClause(ast.New(ast.Limit, "", ast.New(ast.Number, "4611686018427387904")))
 	case p.has(applyJoins) && n.Child(ast.OrderBy) == nil && (offset != nil || limit != nil && n.Kind != ast.Select):
 		if n.Kind != ast.Select {
-			n = around(n, []*ast.Node{ast.New(ast.Star, "")})
+			n = p.selectFrom(n)
 		}
 		return n.WithClause(ast.New(ast.OrderBy, "", p.inEngineOrder(ast.New(ast.Ordered, "", noOrder()))))
 	}

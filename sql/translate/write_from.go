@@ -107,8 +107,7 @@ func (p *pass) semiJoinsAsExists(n *ast.Node) *ast.Node {
 		if join.Kind != ast.Join || !join.HasWord("SEMI") && !join.HasWord("ANTI") {
 			continue
 		}
-		outerJoin := func(j *ast.Node) bool { return j.HasWord("RIGHT") || j.HasWord("FULL") }
-		if join.Child(ast.On) == nil || slices.ContainsFunc(n.KidsOf(ast.From), outerJoin) {
+		if join.Child(ast.On) == nil || slices.ContainsFunc(n.KidsOf(ast.From), keepsRight) {
 			p.refuse(join, "write it with EXISTS")
 		}
 		exists := matchIn(join.Kids[0], join.KidsOf(ast.On)[0])
@@ -126,22 +125,25 @@ func matchIn(table, condition *ast.Node) *ast.Node {
 // table of sides: side 1 gives the rows of a left join, and side 2 the right table's rows that have no match.
 func fullJoinAsLeftJoins(n *ast.Node) *ast.Node {
 	from := n.KidsOf(ast.From)
-	if len(from) < 2 || !from[1].HasWord("FULL") || from[1].Child(ast.On) == nil || slices.ContainsFunc(n.KidsOf(ast.Projections), isBareStar) {
+	if len(from) < 2 || !from[1].HasWord("FULL") || from[1].Child(ast.On) == nil ||
+		slices.ContainsFunc(from[2:], keepsRight) || slices.ContainsFunc(n.KidsOf(ast.Projections), isBareStar) {
 		return n
 	}
-	left, right, on := from[0], from[1].Kids[0], from[1].KidsOf(ast.On)[0]
-	name, unmatched := ast.NewIdent("_side"), negate(matchIn(left, on))
-	side := func(number int, table *ast.Node) *ast.Node {
+	left, right, on, name := from[0], from[1].Kids[0], from[1].KidsOf(ast.On)[0], ast.NewIdent("_side")
+	side := func(number int, table *ast.Node) *ast.Node { // an empty table has no side
 		return ast.NewSelect([]*ast.Node{ast.NewAlias(ast.NewInt(number), name)}, table).WithClause(ast.New(ast.Limit, "", ast.NewInt(1)))
 	}
 	isSide := func(number int) *ast.Node { return ast.NewBinary(ast.NewColumn(name), "=", ast.NewInt(number)) }
-	sides := ast.New(ast.SetOp, "UNION ALL", side(1, left), withCondition(side(2, right), unmatched))
-	joined := ast.Chain("OR", ast.Chain("AND", isSide(1), on), ast.Chain("AND", isSide(2), unmatched))
-	return n.WithClause(ast.New(ast.From, "", slices.Concat([]*ast.Node{
+	sides := ast.New(ast.SetOp, "UNION ALL", side(1, left), side(2, right))
+	n = n.WithClause(ast.New(ast.From, "", slices.Concat([]*ast.Node{
 		ast.NewTable(ast.New(ast.Subquery, "", sides), ast.NewIdent("_sides")),
 		ast.New(ast.Join, "LEFT JOIN", left, ast.New(ast.On, "", isSide(1))),
-		ast.New(ast.Join, "LEFT JOIN", right, ast.New(ast.On, "", joined)),
+		ast.New(ast.Join, "LEFT JOIN", right, ast.New(ast.On, "", ast.Chain("OR", isSide(2), on))),
 	}, from[2:])...))
+	return withCondition(n, ast.Chain("OR", isSide(1), negate(matchIn(left, on))))
 }
+
+// keepsRight reports whether a join keeps the rows of its right side, and so undoes a filter on the left.
+func keepsRight(join *ast.Node) bool { return join.HasWord("RIGHT") || join.HasWord("FULL") }
 
 func isBareStar(item *ast.Node) bool { return isStar(item) && item.Child(ast.Name) == nil }

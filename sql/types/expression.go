@@ -25,11 +25,11 @@ func (in *Inference) expression(n *ast.Node) *ast.Node {
 		return n.Child(ast.Type)
 	case ast.Column:
 		return in.referred(in.Ref(n))
-	case ast.Subquery:
-		if ref := in.Ref(n); ref != nil && len(ref.Query.Columns) == 1 && !ref.Query.Open {
-			return in.output(&ref.Query.Columns[0].Expr)
+	case ast.Select:
+		if items := n.KidsOf(ast.Projections); len(items) == 1 {
+			return in.Of(items[0])
 		}
-	case ast.Paren, ast.Alias, ast.Else, ast.Ordered:
+	case ast.Subquery, ast.Paren, ast.Alias, ast.Else, ast.Ordered:
 		return in.Of(n.Kids[0])
 	case ast.When, ast.Lambda:
 		return in.Of(n.Last())

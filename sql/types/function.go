@@ -42,7 +42,7 @@ var results = sync.OnceValue(func() map[string]string {
 		"widened":   "sum,ceil,ceiling,floor",
 		"averaged":  "avg,mean,median,quantile_cont",
 		"element":   "unnest,list_extract,list_max,list_min,flatten",
-		"list":      "array_agg,list,list_value",
+		"list":      "array_agg,array,list,list_value",
 		"texts":     "string_split,str_split,split,string_to_array,regexp_split_to_array,regexp_extract_all,json_keys",
 		"mapped":    "list_transform",
 		"series":    "generate_series,range",

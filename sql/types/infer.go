@@ -104,7 +104,7 @@ func (in *Inference) record(q *scope.Query) {
 func (in *Inference) recordRefs(e *scope.Expr) {
 	for i := range e.Refs {
 		ref := &e.Refs[i]
-		if ref.Node.Kind != ast.Column && ref.Query == nil {
+		if ref.Node.Kind != ast.Column {
 			continue
 		}
 		if _, seen := in.refs[ref.Node]; seen {
@@ -140,6 +140,9 @@ func (in *Inference) referred(ref *scope.Ref) *ast.Node {
 	}
 	typ := named("NULL")
 	for _, target := range ref.Targets {
+		if ref.Name == "" && target.Doubtful { // it only stands for the name that the engine will choose
+			continue
+		}
 		if s := target.Source; s != nil && s.Name == nil && s.Query == nil {
 			if generated := in.generated(s, ref.Name); generated != nil {
 				typ = generated

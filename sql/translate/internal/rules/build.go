@@ -63,7 +63,7 @@ func (m *match) build(t *ast.Node) *ast.Node {
 	case IsHelper(t):
 		return m.helper(t, &n)
 	case t.Text == "SELF":
-		n.Text = m.node.Text
+		n.Text = subject(m.node).Text
 	}
 	for _, kid := range t.Kids {
 		n.Kids = splice(n.Kids, kid, m.build(kid))

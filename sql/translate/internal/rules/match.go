@@ -56,11 +56,16 @@ type match struct {
 
 const callFlags = ast.DistinctArgs | ast.IgnoreNulls | ast.RespectNulls
 
-func (m *match) fits() bool {
-	pattern, n := m.pattern, m.node
+// subject gives the function of a table, and any other node itself.
+func subject(n *ast.Node) *ast.Node {
 	if n.Kind == ast.Table {
-		pattern, n = pattern.Kids[0], n.Kids[0]
+		return n.Kids[0]
 	}
+	return n
+}
+
+func (m *match) fits() bool {
+	pattern, n := subject(m.pattern), subject(m.node)
 	m.bound = map[string]*ast.Node{}
 	switch isCall := n.Kind == ast.Call || n.Kind == ast.Niladic; {
 	case isCall && pattern.Kind == ast.Call:

@@ -1,0 +1,6 @@
+SELECT 7 DIV 2, 1 / 0, CAST(2.9 AS INT), PMOD(-7, 3), ARRAY(5, 6)[1], ELEMENT_AT(ARRAY(5, 6), -1), NAMED_STRUCT('p', 1).p ==> 3|NULL|2|2|6|6|1
+SELECT DATE_ADD(d, 1), ADD_MONTHS(d, 1), TRUNC(d, 'MM'), DATE_FORMAT(ts, "yyyy-MM-dd'T'HH"), DAYOFWEEK(d) FROM t WHERE id = 1 ==> 2024-02-01|2024-02-29|2024-01-01|2024-01-31T10|4
+SELECT id, e FROM t LATERAL VIEW OUTER EXPLODE(SPLIT(s, ' +')) x AS e WHERE id IN (1, 3) ==> 1|one; 1|two; 3|NULL
+SELECT pos, col FROM t LATERAL VIEW POSEXPLODE(ARRAY('p', 'q')) x WHERE id = 1 ==> 0|p; 1|q
+SELECT REGEXP_REPLACE('ab', '(a)(b)', '$2$1'), REGEXP_EXTRACT('a1', 'a(\\d)'), GET_JSON_OBJECT('{"p": "q"}', '$.p'), CONCAT_WS('-', ARRAY('p', 'q')) ==> ba|1|q|p-q
+SELECT SIZE(COLLECT_LIST(n)), SIZE(TRANSFORM(COLLECT_SET(g), v -> v)), FIRST(n, TRUE) FROM t WHERE id > 2 ==> 1|1|2
