@@ -54,6 +54,8 @@ const (
 	wholeFrames      // FIRST_VALUE and its kin see the whole partition unless told otherwise
 	applyJoins       // APPLY stands for LATERAL
 	aliasIsElement   // the alias of UNNEST names the element, and the fields of a struct are columns
+	groupsByAlias    // in GROUP BY an alias hides a column
+	crossedUnnests   // two lists unnested in one SELECT list give all pairs
 	columnSubscripts // only a column takes a subscript without parentheses
 	pivotKeepsQuotes // the column that PIVOT makes for 'a' is named 'a', quotes and all
 )
@@ -85,7 +87,8 @@ func engineOf(name string) engine {
 	case "bigquery":
 		return engine{ // it has NULLS LAST, but not in windows or aggregates
 			tables: name, nulls: nullsLowest, formats: timefmt.BigQuery,
-			traits: qualify | ignoreNulls | stars | noValuesTable | noAliasColumns | noBareOffset | explicitDistinct | aliasIsElement,
+			traits: qualify | ignoreNulls | stars | noValuesTable | noAliasColumns | noBareOffset | explicitDistinct | aliasIsElement |
+				groupsByAlias,
 		}
 	case "spark", "databricks":
 		return engine{
@@ -97,7 +100,8 @@ func engineOf(name string) engine {
 	case "clickhouse":
 		return engine{
 			tables: name, formats: timefmt.ClickHouse,
-			traits: qualify | aggregateFilter | nullsClause | ignoreNulls | stars | selectUnnest | noValuesTable | noAliasColumns | explicitDistinct,
+			traits: qualify | aggregateFilter | nullsClause | ignoreNulls | stars | selectUnnest | noValuesTable | noAliasColumns |
+				explicitDistinct | groupsByAlias | crossedUnnests,
 		}
 	case "tsql":
 		return engine{

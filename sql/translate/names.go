@@ -42,6 +42,8 @@ func sourceName(table *ast.Node) *ast.Node {
 
 func numbered(prefix string, i int) *ast.Node { return ast.NewIdent(prefix + strconv.Itoa(i+1)) }
 
+func isColumn(n *ast.Node) bool { return n.Kind == ast.Column }
+
 func isStar(item *ast.Node) bool { return item.Kind == ast.Star }
 
 // position gives the place in a SELECT list of the item that a key of ORDER BY or GROUP BY stands for, or -1.

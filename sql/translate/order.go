@@ -20,9 +20,12 @@ func neutralNulls(key *ast.Node) ast.Flags {
 	return either(key.Has(ast.NullsFirst), ast.NullsFirst, ast.NullsLast)
 }
 
+// isPlainKey reports whether a key of ORDER BY is no macro, which may stand for several keys with directions of their own.
+func isPlainKey(key *ast.Node) bool { return key.Kind == ast.Ordered && !key.Kids[0].IsMacro() }
+
 // needsNullKey reports whether NULL must be sorted by a key of its own, as the engine cannot be told where it goes.
 func (p *pass) needsNullKey(key *ast.Node) bool {
-	return !p.has(nullsClause) && key.Kind == ast.Ordered && neutralNulls(key) != p.defaultNulls(key)
+	return !p.has(nullsClause) && isPlainKey(key) && neutralNulls(key) != p.defaultNulls(key)
 }
 
 // withNullKeys adds the keys that sort NULL. Each tests the expression that value gives for a key.
@@ -51,6 +54,9 @@ func neverNull(n *ast.Node) bool {
 
 // writeOrdered says where NULL goes only if that is not the engine's own way.
 func (p *pass) writeOrdered(key *ast.Node) *ast.Node {
+	if !isPlainKey(key) {
+		return key
+	}
 	return key.WithFlags(either(neutralNulls(key) == p.defaultNulls(key), 0, neutralNulls(key)))
 }
 

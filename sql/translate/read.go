@@ -12,11 +12,11 @@ import (
 func (p *pass) read(n *ast.Node) *ast.Node {
 	switch n.Kind {
 	case ast.Ordered:
-		if !n.Has(ast.NullsFirst|ast.NullsLast) && p.defaultNulls(n) == ast.NullsFirst {
+		if isPlainKey(n) && !n.Has(ast.NullsFirst|ast.NullsLast) && p.defaultNulls(n) == ast.NullsFirst {
 			return n.WithFlags(ast.NullsFirst)
 		}
 	case ast.Call:
-		if p.has(wholeFrames) {
+		if n = n.WithFlags(n.Flags &^ ast.RespectNulls); p.has(wholeFrames) {
 			return withFrame(n, "ROWS", "UNBOUNDED FOLLOWING")
 		}
 	case ast.Method:
@@ -100,6 +100,10 @@ func (p *pass) readSelect(n *ast.Node) *ast.Node {
 			n = withCondition(without(n, clause), clause.Last())
 		case clause.Kind == ast.Clause && firstWord(clause) == "EXCLUDE":
 			n = without(n, clause).WithClause(n.Child(ast.Projections).MapKids(excluding(clause)))
+		case clause.Kind == ast.Windows: // it may have followed QUALIFY
+			n = without(n, clause).WithClause(clause)
+		case clause.Kind == ast.GroupBy && p.has(groupsByAlias):
+			n = n.WithClause(groupedByAliases(clause, n.KidsOf(ast.Projections)))
 		case clause.Kind == ast.From && len(clause.Kids) == 1 && len(clause.Kids[0].Kids) == 1 && strings.EqualFold(clause.Kids[0].Kids[0].Dotted(), "dual"):
 			n = without(n, clause)
 		}
@@ -107,18 +111,22 @@ func (p *pass) readSelect(n *ast.Node) *ast.Node {
 	return n
 }
 
+// groupedByAliases writes out the keys that are aliases, as DuckDB would prefer a column of that name.
+func groupedByAliases(keys *ast.Node, items []*ast.Node) *ast.Node {
+	return keys.MapKids(func(key *ast.Node) *ast.Node {
+		if key.Kind == ast.Grouping || key.Kind == ast.Tuple {
+			return groupedByAliases(key, items)
+		}
+		if at := position(items, key); at >= 0 && key.Kind == ast.Column && contains(items[at], isColumn) {
+			return items[at].Unalias()
+		}
+		return key
+	})
+}
+
 func firstWord(clause *ast.Node) string {
 	word, _, _ := strings.Cut(clause.Kids[0].Text, " ")
 	return word
-}
-
-func without(n, kid *ast.Node) *ast.Node {
-	return n.MapKids(func(other *ast.Node) *ast.Node { return either(other == kid, nil, other) })
-}
-
-// withCondition adds to the WHERE of a query.
-func withCondition(n, condition *ast.Node) *ast.Node {
-	return n.WithClause(ast.New(ast.Where, "", ast.Chain("AND", append(slices.Clip(n.KidsOf(ast.Where)), condition)...)))
 }
 
 // excluding applies an EXCLUDE that follows the whole SELECT list to one item of it.

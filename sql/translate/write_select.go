@@ -42,10 +42,8 @@ func (p *pass) writeAliases(n *ast.Node) *ast.Node {
 		switch clause.Kind {
 		case ast.Projections:
 			return clause.WithKids(items...)
-		case ast.Where, ast.Having:
+		case ast.Where, ast.Having, ast.Qualify:
 			return p.inlineAliases(clause, items, clause.Kind == ast.Having)
-		case ast.Qualify:
-			return either(p.has(qualify), clause, p.inlineAliases(clause, items, false))
 		case ast.GroupBy:
 			return p.groupKeys(clause, items)
 		case ast.OrderBy:
@@ -105,11 +103,6 @@ func (p *pass) isAggregate(n *ast.Node) bool {
 	return n.Kind == ast.Call && n.Child(ast.Over) == nil && p.source.Function(n.Text).Is(dialect.Aggregate)
 }
 
-// contains reports whether an expression, leaving its subqueries aside, has a node that passes a test.
-func contains(n *ast.Node, test func(*ast.Node) bool) bool {
-	return test(n) || !n.IsQuery() && slices.ContainsFunc(n.Kids, func(kid *ast.Node) bool { return contains(kid, test) })
-}
-
 // groupKeys lists what GROUP BY ALL stands for, and writes a key that is an alias as the target can take it.
 func (p *pass) groupKeys(group *ast.Node, items []*ast.Node) *ast.Node {
 	if len(group.Kids) > 0 && group.Kids[0].Kind == ast.Keyword {
@@ -119,7 +112,7 @@ func (p *pass) groupKeys(group *ast.Node, items []*ast.Node) *ast.Node {
 		var keys []*ast.Node
 		for i, item := range items {
 			folds := contains(item, func(n *ast.Node) bool { return p.isAggregate(n) || n.Kind == ast.Over })
-			if !folds && contains(item, func(n *ast.Node) bool { return n.Kind == ast.Column }) {
+			if !folds && contains(item, isColumn) {
 				keys = append(keys, ast.NewInt(i+1))
 			}
 		}

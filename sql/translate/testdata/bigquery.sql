@@ -7,3 +7,5 @@ SELECT i FROM (SELECT [1, 2] AS items) AS c, c.items AS i WHERE i IN UNNEST([2, 
 SELECT ARRAY_AGG(n IGNORE NULLS ORDER BY n LIMIT 1)[OFFSET(0)], COUNTIF(n > 100), STRING_AGG(g ORDER BY id), [1][SAFE_OFFSET(-2)] FROM t ==> -7|0|a,a,b,b|NULL
 SELECT REGEXP_EXTRACT('a12', r'a(\d)'), REGEXP_EXTRACT('a', 'z'), JSON_VALUE('{"a": [1]}', '$.a'), TO_HEX(MD5('')) = 'd41d8cd98f00b204e9800998ecf8427e' ==> 1|NULL|NULL|1
 SELECT id FROM t ORDER BY n -- ordered ==> 3; 2; 4; 1
+SELECT MOD(id, 2) AS id, COUNT(*) FROM t GROUP BY id ==> 0|2; 1|2
+SELECT k FROM UNNEST([STRUCT(1 AS k)]) AS e ==> 1

@@ -15,3 +15,4 @@ SELECT id, e, i FROM t, unnest(ARRAY[id, 9]) WITH ORDINALITY AS u(e, i)
 SELECT i / 2 FROM generate_series(1, 3) AS i
 SELECT id, e.value FROM t LEFT JOIN LATERAL jsonb_array_elements_text(j -> 'l') AS e ON TRUE
 SELECT column2 FROM (VALUES (1, 2)) AS v
+regexp_replace(s, 'o', '0'), regexp_replace(s, 'O', '0', 'i'), regexp_count(s, 'o')

@@ -14,3 +14,4 @@ SELECT id FROM t ORDER BY n DESC -- ordered ==> 3; 1; 4; 2
 SELECT OBJECT_CONSTRUCT('p', 1, 'q', NULL), SPLIT('p,q', ',')[0], SUBSTR('abc', 0, 2), 'x' LIKE ANY ('y', 'x') ==> {"p":1}|p|ab|1
 SELECT "'a'", "'b'" FROM (SELECT g, id FROM t) PIVOT (SUM(id) FOR g IN ('a', 'b')) ==> 3|7
 WITH r AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM r WHERE i < 2) SELECT i FROM r MINUS SELECT column1 FROM VALUES (1) ==> 2
+SELECT RATIO_TO_REPORT(id) OVER () FROM t WHERE id IN (1, 3) ==> 0.25; 0.75

@@ -55,11 +55,10 @@ func (m *match) build(t *ast.Node) *ast.Node {
 	n := *t
 	n.Span, n.Kids = m.node.Span, nil
 	switch {
-	case t.Kind == ast.String && m.bound[t.Text] != nil:
-		text := m.bound[t.Text].Text
-		if n.Text = text; t.Text == unitVariable {
-			n.Text = strings.ToLower(text)
-		}
+	case t.Kind == ast.String && t.Text == unitVariable:
+		n.Text = strings.ToLower(m.bound[unitVariable].Text)
+	case t.Kind == ast.String && t.Text == anyString:
+		n.Text = m.bound[anyString].Text
 	case IsHelper(t):
 		return m.helper(t, &n)
 	case t.Text == "SELF":
@@ -105,6 +104,9 @@ var modifierOrder = []ast.Kind{ast.OrderBy, ast.Limit, ast.Syntax, ast.WithinGro
 func (m *match) modify(call *ast.Node, carry func(*ast.Node) *ast.Node) {
 	call.Flags |= m.flags
 	for _, modifier := range m.modifiers {
+		if modifier.Kind == ast.Limit {
+			m.host.Refuse("its counterpart takes no LIMIT")
+		}
 		modifier = carry(modifier)
 		if own := call.Child(modifier.Kind); own.Is(ast.Filter) {
 			modifier = own.WithKids(ast.NewBinary(modifier.Kids[0], "AND", own.Kids[0]))
@@ -159,8 +161,8 @@ func fold(n *ast.Node) *ast.Node {
 	if n.Kind != ast.Binary {
 		return n
 	}
-	a, aFixed := Literal(n.Kids[0])
-	b, bFixed := Literal(n.Kids[1])
+	a, aFixed := literal(n.Kids[0])
+	b, bFixed := literal(n.Kids[1])
 	if !aFixed || !bFixed {
 		return n
 	}

@@ -43,13 +43,13 @@ func test(sign byte, operand string) func(*ast.Node, Host) bool {
 		return func(n *ast.Node, _ Host) bool { return slices.Contains(choices, n.Kind.String()) }
 	case '=':
 		return func(n *ast.Node, _ Host) bool {
-			text, ok := Literal(n)
+			text, ok := literal(n)
 			return ok && slices.Contains(choices, strings.ToLower(text))
 		}
 	case '~':
 		pattern := regexp.MustCompile(operand)
 		return func(n *ast.Node, _ Host) bool {
-			text, ok := Literal(n)
+			text, ok := literal(n)
 			return ok && pattern.MatchString(text)
 		}
 	}
@@ -62,8 +62,8 @@ func test(sign byte, operand string) func(*ast.Node, Host) bool {
 	return func(n *ast.Node, host Host) bool { return host.Family(n)&wanted != 0 }
 }
 
-// Literal gives the text of a string, a number with its sign, a boolean or a part of a date.
-func Literal(n *ast.Node) (text string, ok bool) {
+// literal gives the text of a string, a number with its sign, a boolean or a part of a date.
+func literal(n *ast.Node) (text string, ok bool) {
 	switch n = n.Unparen(); n.Kind {
 	case ast.String, ast.Number, ast.Bool, ast.DatePart:
 		return n.Text, true

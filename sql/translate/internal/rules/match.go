@@ -127,8 +127,8 @@ func (m *match) one(pattern, n *ast.Node) bool {
 		return m.bind(anyString, n)
 	}
 	n = n.Unparen()
-	if text, ok := Literal(pattern); ok {
-		other, ok := Literal(n)
+	if text, ok := literal(pattern); ok {
+		other, ok := literal(n)
 		return ok && text == other && (pattern.Kind == ast.String) == (n.Kind == ast.String)
 	}
 	sameText := strings.EqualFold(pattern.Text, n.Text) || n.Kind == ast.Ordered && pattern.Text == "" && n.Text == "ASC" || n.Kind == ast.Lambda

@@ -132,7 +132,7 @@ func tidy(n *ast.Node) *ast.Node {
 
 const (
 	unitVariable   = "unit"
-	anyString      = "text" // in quotes, a variable for the places that take only a string
+	anyString      = "text"
 	moreVariable   = "more"
 	aliasVariable  = "alias"
 	columnVariable = "col1"

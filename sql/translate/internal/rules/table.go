@@ -15,8 +15,9 @@
 //
 // A line goes on in the next if that is indented. In a pattern each column, and each type of one letter, is a
 // variable. The variable more takes all further arguments, and unit takes a part of a date: it is given back as a
-// keyword. Written as a string, 'x' gives the text of a literal or unit. SELF is the function that was matched. Names that start with _ are
-// helpers: further rules, or hooks of the [Host]. In a table function, alias is the user's alias and col1 its first column.
+// keyword, or as a string when written 'unit'. The string 'text' stands for any, where the grammar takes only a string.
+// SELF is the function that was matched. Names that start with _ are helpers:
+// further rules, or hooks of the [Host]. In a table function, alias is the user's alias and col1 its first column.
 //
 // A condition is x:family, x=literal or x@Kind, with | between alternatives, or x~regexp for a literal. A ! before the
 // sign negates it.
