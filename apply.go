@@ -71,6 +71,9 @@ func (p *Project) Explain(ctx context.Context, pl *Plan) error {
 
 func (p *Project) job(ctx context.Context, pl *Plan) (job execute.Job, err error) {
 	job = execute.Job{Plan: pl.Plan, Seen: pl.seen, Command: pl.command + " " + pl.Environment.Name, Definitions: state.Definitions{}}
+	if pl.takesOver {
+		job.Aside = pl.Strangers
+	}
 	if job.Models, err = pl.models(ctx); err != nil {
 		return job, err
 	}

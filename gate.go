@@ -55,7 +55,7 @@ func (g *gate) check(models *model.Set) {
 		return
 	}
 	var tests []*unittest.Test
-	if tests, g.err = (unittest.Selection{}).Find(p.configs); len(tests) > 0 {
+	if tests, g.err = p.findTests(g.ctx, unittest.Selection{}); len(tests) > 0 {
 		var cases []unittest.Case
 		cases, g.orphans = unittest.Match(tests, models.All())
 		g.results, g.err = p.testRunner(models, false).Run(g.ctx, cases)

@@ -39,6 +39,9 @@ func (p *Project) Model(name string) (*model.Model, *model.Set, error) {
 }
 
 func (p *Project) readModels() (all []*model.Model, err error) {
+	if p.dbt != nil {
+		return p.dbtModels()
+	}
 	var errs []error
 	for _, cfg := range p.configs {
 		models, err := load.Project(cfg, p.target)
@@ -78,7 +81,7 @@ func (p *Project) restore(ctx context.Context, snapshots []*snapshot.Snapshot) (
 				definition, err = p.usable(definition)
 			}
 			if err == nil {
-				models[i], err = load.Restore(definition, p.dirOf(s.Project), p.target)
+				models[i], err = p.restoreOne(definition, p.dirOf(s.Project))
 			}
 			if err != nil {
 				return fmt.Errorf("the deployed definition of %s: %w", s.Name, err)

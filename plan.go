@@ -6,6 +6,7 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/weftsql/weft/internal/engine"
 	"github.com/weftsql/weft/internal/graph"
 	"github.com/weftsql/weft/internal/interval"
 	"github.com/weftsql/weft/internal/model"
@@ -38,6 +39,9 @@ type PlanOptions struct {
 
 	SkipTests, SkipLinter bool
 	DiffRendered          bool
+	FullRefresh           bool // the incremental models, or the selected ones, start from nothing
+
+	chosen plan.Selection // in place of Select; only these catch up
 }
 
 // Category says what a change does to a model and to its readers.
@@ -48,13 +52,19 @@ type Plan struct {
 	*plan.Plan
 	Base      string // the environment that its changes are counted from; "" if there is none
 	RevertsTo string // for a revert, the plan that it goes back to
+	// Strangers have the names of a dbt project's models, and weft did not make them. See [Plan.TakeOver].
+	Strangers map[relation.Name]engine.RelationType
 
-	input   plan.Input
-	seen    *state.Contents
-	models  func(context.Context) (*model.Set, error) // called only if there is work
-	command string
-	note    string // for the history, where the changes do not say it all
+	input     plan.Input
+	seen      *state.Contents
+	models    func(context.Context) (*model.Set, error) // called only if there is work
+	command   string
+	takesOver bool
+	note      string // for the history, where the changes do not say it all
 }
+
+// TakeOver agrees that applying copies the history in the Strangers, and renames them. Otherwise it is refused.
+func (pl *Plan) TakeOver() { pl.takesOver = true }
 
 // Plan compares the project's files with an environment. A restatement ignores the files.
 func (p *Project) Plan(ctx context.Context, options PlanOptions) (*Plan, error) {
@@ -89,7 +99,7 @@ func (p *Project) Plan(ctx context.Context, options PlanOptions) (*Plan, error) 
 	if err := p.chooseBase(&in, seen, from); err != nil {
 		return nil, err
 	}
-	wanted, err := p.wanted(ctx, local, loadErr, in, options.Select)
+	wanted, err := p.wanted(ctx, local, loadErr, in, options)
 	if err != nil {
 		return nil, err
 	}
@@ -108,6 +118,7 @@ func (p *Project) planInput(options PlanOptions) (in plan.Input, err error) {
 	settings := p.Config.Plan
 	in = plan.Input{Environment: p.environment(options.Environment), Now: now, Rules: hashingRules, Naming: p.naming()}
 	in.Options = plan.Options{
+		Due:   options.chosen,
 		Start: days.Start, End: days.End, MinIntervals: options.MinIntervals, CatchUp: options.Run, IgnoreCron: options.IgnoreCron,
 		SkipBackfill: options.SkipBackfill, EmptyBackfill: options.EmptyBackfill, NoGaps: options.NoGaps,
 		ForwardOnly: options.ForwardOnly || settings.ForwardOnly, NoPreview: !options.EnablePreview && !settings.EnablePreview,
@@ -151,10 +162,29 @@ func (p *Project) planChanges(ctx context.Context, in plan.Input, seen *state.Co
 		in.Chosen[m.Name] = category
 	}
 	planned := &Plan{input: in, command: "plan", models: func(context.Context) (*model.Set, error) { return wanted.models, nil }}
+	var err error
+	if planned.input.Refresh, err = p.refreshed(wanted, options); err != nil {
+		return nil, err
+	}
+	if planned.Strangers, err = p.findStrangers(ctx, &planned.input, seen.Deployed(snapshot.Production)); err != nil {
+		return nil, err
+	}
 	if err := planned.build(seen); err != nil {
 		return nil, err
 	}
 	return planned, p.describe(ctx, planned, wanted, options.DiffRendered)
+}
+
+func (p *Project) refreshed(wanted *signed, options PlanOptions) (plan.Selection, error) {
+	switch {
+	case !options.FullRefresh:
+		return nil, nil
+	case options.chosen != nil:
+		return options.chosen, nil
+	case len(options.Select) > 0:
+		return p.selectAmong(options.Select, wanted.models, nil)
+	}
+	return everything(&snapshot.Environment{Snapshots: wanted.snapshots}), nil
 }
 
 // build makes the plan from the state. Base must be set, and is only brought up to date.

@@ -34,10 +34,10 @@ func (e *TestsFailed) Error() string {
 	return fmt.Sprintf("%d of %d unit tests failed: %s", len(e.Names), e.Of, strings.Join(e.Names, ", "))
 }
 
-// Test runs unit tests, and gives their results, which also arrive as events. It connects to no warehouse.
+// Test runs unit tests, and gives their results, which also arrive as events. Only a dbt project asks the warehouse, for types.
 // If any fails, the error is a [*TestsFailed].
 func (p *Project) Test(ctx context.Context, options TestOptions) ([]TestResult, error) {
-	tests, err := options.Find(p.configs)
+	tests, err := p.findTests(ctx, options.Selection)
 	if err != nil || len(tests) == 0 {
 		return nil, err
 	}

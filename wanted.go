@@ -14,19 +14,20 @@ import (
 
 // wanted gives the models that the environment is to have: those of the files, but the deployed versions of what is
 // not selected and of projects that are not open. local, or why it did not link, is the files on their own.
-func (p *Project) wanted(ctx context.Context, local *signed, linkErr error, in plan.Input, selection []string) (*signed, error) {
+func (p *Project) wanted(ctx context.Context, local *signed, linkErr error, in plan.Input, options PlanOptions) (*signed, error) {
 	files, err := p.read()
 	if err != nil {
 		return nil, err
 	}
 	kept := p.ofOtherProjects(in.Base, files)
-	if len(selection) > 0 {
+	if selected := options.chosen; selected != nil || len(options.Select) > 0 {
 		if linkErr != nil {
 			return nil, linkErr
 		}
-		selected, err := p.selectAmong(selection, local.models, in.Base.All())
-		if err != nil {
-			return nil, err
+		if selected == nil {
+			if selected, err = p.selectAmong(options.Select, local.models, in.Base.All()); err != nil {
+				return nil, err
+			}
 		}
 		for _, s := range in.Base.All() {
 			// External models only describe sources, so the files are always right about them.

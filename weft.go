@@ -31,6 +31,7 @@ import (
 type Options struct {
 	Dirs    []string // of one or more projects; the first one's settings rule. Default: the working directory
 	Gateway string
+	Dbt     DbtOptions
 	Dotenv  string // a file to read instead of .env
 
 	Events func(Event) // called from several goroutines at once
@@ -48,6 +49,7 @@ type Project struct {
 
 	options Options
 	configs []*config.Config
+	dbt     *dbtProject // nil for any other
 	secrets *secret.Set
 	traits  engine.Traits // of the chosen gateway
 	target  model.Target
@@ -72,7 +74,7 @@ func Open(options Options) (*Project, error) {
 	p := &Project{options: options, engines: map[string]*engine.Engine{}}
 	secrets := map[string]string{}
 	for _, dir := range options.Dirs {
-		cfg, err := config.Load(dir, config.Options{Gateway: options.Gateway, Dotenv: options.Dotenv})
+		cfg, err := p.configure(dir)
 		if err != nil {
 			return nil, err
 		}

@@ -76,6 +76,7 @@ func (a *app) root() *cobra.Command {
 	flags.BoolVar(&a.log.echo, "log-to-stdout", false, "also show the log of statements")
 	flags.BoolVar(&a.log.echo, "debug", false, "the same as --log-to-stdout")
 	flags.StringVar(&a.log.dir, "log-file-dir", "", "the folder of the log files (default: logs in the project)")
+	a.dbtFlags(flags)
 
 	for _, group := range a.commands() {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

@@ -38,6 +38,12 @@ func (a *app) commands() []group {
 			a.transpileCommand(),
 			a.tableDiffCommand(),
 		}},
+		{"For dbt projects:", []*cobra.Command{
+			a.buildCommand(),
+			a.compileCommand(),
+			a.lsCommand(),
+			a.depsCommand(),
+		}},
 		{"Maintain:", []*cobra.Command{
 			a.externalModelsCommand(),
 			a.invalidateCommand(),

@@ -17,6 +17,7 @@ import (
 type review struct {
 	autoApply, explain, noDiff bool
 	noPrompts, byHand          bool
+	takeOver                   bool
 }
 
 func (r *review) flags(c *cobra.Command, a *app) {
@@ -44,7 +45,9 @@ func (a *app) planCommand() *cobra.Command {
 	timeFlags(c, &options.Times)
 	how.flags(c, a)
 	schemaChangeFlags(c, &options)
+	takeOverFlag(c, &how.takeOver)
 	flags := c.Flags()
+	flags.BoolVar(&options.FullRefresh, "full-refresh", false, "build the incremental models, or the selected ones, from nothing")
 	flags.StringVar(&options.CreateFrom, "create-from", "", "the environment that a new one starts from (default prod)")
 	flags.BoolVar(&options.SkipTests, "skip-tests", false, "do not run the unit tests")
 	flags.BoolVar(&options.SkipLinter, "skip-linter", false, "do not run the linter")
@@ -128,6 +131,9 @@ func (a *app) reviewAndApply(ctx context.Context, project *weft.Project, how rev
 			if yes, err := a.Confirm(ctx, "Apply this plan to "+pl.Environment.Name+"?"); err != nil || !yes {
 				return err
 			}
+		}
+		if err := a.offerTakeOver(ctx, pl, how.takeOver); err != nil {
+			return err
 		}
 		if err := project.Apply(ctx, pl); !errors.Is(err, weft.ErrEnvironmentMoved) {
 			return err

@@ -62,7 +62,7 @@ type Config struct {
 	_ any `yaml:"notification_targets" refused:"weft sends no notifications"`
 	_ any `yaml:"users" refused:"weft has no notifications or approvals, which users are for"`
 	_ any `yaml:"cicd_bot" refused:"weft has no pull-request bot"`
-	_ any `yaml:"dbt" refused:"weft does not load dbt projects"`
+	_ any `yaml:"dbt" refused:"weft reads dbt_project.yml and profiles.yml itself"`
 	_ any `yaml:"loader" refused:"weft runs no custom loaders"`
 	_ any `yaml:"loader_kwargs" refused:"weft runs no custom loaders"`
 	_ any `yaml:"env_vars" refused:"put environment variables in .env"`

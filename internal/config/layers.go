@@ -23,8 +23,18 @@ var ErrNoProject = errors.New("no config.yaml")
 var errFolder = errors.New("is a folder")
 
 // readLayers merges the sources of settings, the later over the earlier: the project's file, the user's, the environment.
-func readLayers(dir string, env environment) (*node, error) {
+func readLayers(dir string, env environment, base diag.File) (*node, error) {
 	root, err := readFolder(dir, "", env)
+	if base.Text != "" {
+		under, err := parseYAML(base, nil)
+		if err != nil {
+			return nil, err
+		}
+		if under = foldNames(under); root != nil {
+			under = merge(under, root)
+		}
+		root = under
+	}
 	if root == nil && err == nil {
 		return nil, fmt.Errorf("%w in %s: run weft in a project's folder, name one with -p, or make one with `weft init`", ErrNoProject, dir)
 	}

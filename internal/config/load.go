@@ -15,9 +15,10 @@ import (
 
 // Options are what the command line adds to the files.
 type Options struct {
-	Gateway string   // "" for the default one
-	Dotenv  string   // a file to read instead of the project's .env
-	Environ []string // NAME=value; nil for the process's own
+	Gateway string    // "" for the default one
+	Dotenv  string    // a file to read instead of the project's .env
+	Environ []string  // NAME=value; nil for the process's own
+	Base    diag.File // YAML that lies under all other settings, and spares the project its config.yaml
 }
 
 // document is all the top-level keys: those of Config, and those that only feed it.
@@ -51,7 +52,7 @@ func Load(dir string, options Options) (*Config, error) {
 	}
 	maps.Copy(env, c.Dotenv)
 	c.env = env
-	if c.root, err = readLayers(dir, env); err != nil {
+	if c.root, err = readLayers(dir, env, options.Base); err != nil {
 		return nil, err
 	}
 

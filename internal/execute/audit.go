@@ -32,7 +32,7 @@ func (l *loader) audit(ctx context.Context, days interval.Range) error {
 	if err != nil {
 		return err
 	}
-	audits, err := l.renderer.Audits(l.model, l.scope(model.Auditing, days), rows)
+	audits, err := l.renderer.Audits(l.model, l.lend(ctx, l.scope(model.Auditing, days), true), rows)
 	if err != nil {
 		return err
 	}
@@ -68,13 +68,17 @@ func (l *loader) audited(ctx context.Context, days interval.Range) (string, erro
 }
 
 func (l *loader) check(ctx context.Context, audit render.Audit) (event.Audited, error) {
-	result := event.Audited{Model: l.model.Name, Audit: audit.Name, Blocking: audit.Blocking && l.model.Kind.Name != model.Audit}
+	result := event.Audited{Model: l.model.Name, Audit: audit.Name, Blocking: audit.Blocking && (l.model.Kind.Name != model.Audit || l.model.FromDbt())}
 	count := "SELECT COUNT(*) FROM (" + audit.Query + ") AS offending"
 	if l.run.rehearsal {
 		_, err := l.table.Session.Exec(ctx, count)
 		return result, err
 	}
-	err := l.table.Session.Query(ctx, count, nil, func(scan func(...any) error) error { return scan(&result.Failures) })
+	read := func(scan func(...any) error) error { return scan(&result.Failures) }
+	if audit.Tally != (model.Tally{}) {
+		count, read = tally(audit, &result)
+	}
+	err := l.table.Session.Query(ctx, count, nil, read)
 	if err != nil || result.Failures == 0 {
 		return result, err
 	}
@@ -87,6 +91,25 @@ func (l *loader) check(ctx context.Context, audit render.Audit) (event.Audited, 
 	}
 	result.Sample = sample.Cells
 	return result, nil
+}
+
+// tally gives the query of an audit with thresholds, and how to read its result. A value within them is no failure.
+func tally(audit render.Audit, result *event.Audited) (query string, read func(scan func(...any) error) error) {
+	t, rows := audit.Tally, "("+audit.Query+") AS offending"
+	if t.Limit != "" {
+		rows = "(SELECT * FROM " + rows + " LIMIT " + t.Limit + ") AS limited"
+	}
+	query = fmt.Sprintf("SELECT CAST(COALESCE(tally, 0) AS BIGINT), COALESCE(tally %s, FALSE), COALESCE(tally %s, FALSE) FROM (SELECT %s\nAS tally FROM %s) AS tallied",
+		t.WarnIf, t.FailIf, t.Value, rows)
+	return query, func(scan func(...any) error) error {
+		var value int64
+		var warns, fails bool
+		err := scan(&value, &warns, &fails)
+		if result.Blocking = result.Blocking && fails; warns || result.Blocking {
+			result.Failures = max(value, 1)
+		}
+		return err
+	}
 }
 
 // auditAll audits the rows that the table already holds.

@@ -40,7 +40,7 @@ func (r *run) checkNamesAreFree(ctx context.Context) error {
 	}
 	claimed := byGateway{}
 	for _, s := range r.Plan.Promotion.Publish {
-		if gateway := r.ViewGateway(s); !ours[r.engines[gateway].Fold(s.View)] {
+		if gateway := r.ViewGateway(s); !ours[r.engines[gateway].Fold(s.View)] && r.Aside[s.View] == "" {
 			claimed.add(gateway, s.View)
 		}
 	}

@@ -42,6 +42,8 @@ type Job struct {
 	Entry       state.Entry
 	Expires     time.Time // of the environment
 	Kept        time.Time // until when unused tables stay
+	// Aside are the relations of others that have the names of views, and that the user lets weft rename.
+	Aside map[relation.Name]engine.RelationType
 }
 
 // run is one job under way.

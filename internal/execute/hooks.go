@@ -27,11 +27,16 @@ func (r *run) hooks(ctx context.Context, phase model.Phase, stage model.Stage) e
 		for _, schema := range schemasOf(scope.Views) {
 			scope.Schemas = append(scope.Schemas, schema.Schema)
 		}
-		statements, err := r.renderer("", published).Statements(r.Models.Get(s.Name), phase, scope)
-		if err == nil {
-			// No retry: nothing says that these can be repeated.
-			err = r.engines[""].Session(ctx, func(s *engine.Session) error { return runEach(ctx, s, statements) })
-		}
+		m, renderer := r.Models.Get(s.Name), r.renderer("", published)
+		// No retry: nothing says that these can be repeated.
+		err := r.engines[""].Session(ctx, func(session *engine.Session) error {
+			scope.Warehouse = Loan{Context: ctx, Session: sameSession(session), Renderer: renderer, Model: m}
+			statements, err := renderer.Statements(m, phase, scope)
+			if err != nil {
+				return err
+			}
+			return runEach(ctx, session, statements)
+		})
 		if err != nil {
 			return fmt.Errorf("%s: %w", stage, err)
 		}

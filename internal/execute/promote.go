@@ -68,6 +68,9 @@ func (x *Executor) switchViews(ctx context.Context, e *engine.Engine, part state
 	}
 	return e.Retry(ctx, func(s *engine.Session) error {
 		return s.Transaction(ctx, func() error {
+			if err := runEach(ctx, s, part.Clearing); err != nil {
+				return err
+			}
 			if err := s.Switch(ctx, part.Views, part.Drop, ours); err != nil {
 				return err
 			}
@@ -178,6 +181,9 @@ func (r *run) promotion() (*state.Promotion, error) {
 		part, m, view := parts.of(s), r.Models.Get(s.Name), r.viewOf(s)
 		view.Comment, view.ColumnComments, view.Grants = m.Description, m.ColumnDescriptions, m.Grants
 		part.Views = append(part.Views, view)
+		if what := r.Aside[s.View]; what != "" {
+			part.Clearing = append(part.Clearing, setAside(r.engines[part.Gateway], s.View, what))
+		}
 		if old := before[s.View]; old != nil {
 			part.Before = append(part.Before, r.viewOf(old))
 		}

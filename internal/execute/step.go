@@ -34,6 +34,7 @@ type loader struct {
 	pending []interval.Range
 	extra   int // pending batches beyond those that were planned
 	altered bool
+	adopted bool
 }
 
 func (r *run) newLoader(step *plan.Step, name relation.Name, locate func(*snapshot.Snapshot) relation.Name) *loader {
@@ -71,6 +72,9 @@ func (l *loader) proceed(ctx context.Context) error {
 	if err := l.recoverBatch(ctx); err != nil {
 		return err
 	}
+	if err := l.adopt(ctx); err != nil {
+		return err
+	}
 	if l.Evolves == l.Table.Name && !l.altered {
 		if err := l.run.State.Fence(ctx); err != nil {
 			return err
@@ -81,7 +85,7 @@ func (l *loader) proceed(ctx context.Context) error {
 		l.altered = true
 	}
 	// Otherwise the first batch makes the table, with one statement less.
-	if !l.ledger.Created && (len(l.pending) == 0 || len(l.model.Statements) > 0) {
+	if !l.ledger.Created && (len(l.pending) == 0 || len(l.model.Statements) > 0 && !l.model.FromDbt()) {
 		if err := l.create(ctx); err != nil {
 			return err
 		}
@@ -136,7 +140,13 @@ func (l *loader) anyDays() interval.Range {
 }
 
 func (l *loader) scope(stage model.Stage, days interval.Range) model.Scope {
-	scope := model.Scope{Stage: stage, Range: days, ExecutionTime: l.run.Plan.ExecutionTime, Environment: l.run.Plan.Environment.Name}
+	if schedule := l.Snapshot.Schedule; schedule.Unfinished {
+		days.End = schedule.Unit.Ceil(days.End)
+	}
+	scope := model.Scope{
+		Stage: stage, Range: days, ExecutionTime: l.run.Plan.ExecutionTime, Environment: l.run.Plan.Environment.Name,
+		Replace: l.ledger.Replace, Incremental: l.table.Exists && !l.ledger.Replace && (l.ledger.Through != 0 || l.adopted),
+	}
 	if l.model.Kind.Name.Stored() {
 		scope.This = l.table.Name
 	}
@@ -145,6 +155,7 @@ func (l *loader) scope(stage model.Stage, days interval.Range) model.Scope {
 
 // begin runs the pre-statements, which may set up what the query needs, and renders the query.
 func (l *loader) begin(ctx context.Context, scope model.Scope) (batch write.Batch, err error) {
+	scope = l.lend(ctx, scope, l.table.Exists && !scope.Replace)
 	batch = write.Batch{Scope: scope, Replace: l.ledger.Replace}
 	if err = l.statements(ctx, model.Before, scope); err == nil && l.model.Kind.Name != model.Seed {
 		batch.Query, err = l.renderer.Query(l.model, scope)
@@ -195,17 +206,20 @@ func (l *loader) load(ctx context.Context, days interval.Range) (later []string,
 	if err != nil {
 		return nil, err
 	}
-	after, err := l.rendered(model.After, scope)
-	if err != nil {
-		return nil, err
-	}
-	inside, later := l.engine.SplitAtCommit(after)
-	return later, l.commit(ctx, batch, next, func() error {
+	err = l.commit(ctx, batch, next, func() error {
+		// They are rendered only now, as their templates may query the new rows.
+		after, err := l.rendered(model.After, l.lend(ctx, scope, true))
+		if err != nil {
+			return err
+		}
+		var inside []string
+		inside, later = l.engine.SplitAtCommit(after)
 		if err := runEach(ctx, l.table.Session, inside); err != nil {
 			return err
 		}
 		return l.audit(ctx, days)
 	})
+	return later, err
 }
 
 // commit writes a batch that passes the check, in one transaction with its ledger entry or else with a marker.

@@ -32,6 +32,23 @@ type AuditQuery struct {
 	Blocking bool
 	Query    *ast.Node
 	Dialect  *dialect.Dialect
+	Tally    Tally
+}
+
+// Tally judges an audit by an aggregate of its rows. With the zero value, any row is a failure.
+type Tally struct {
+	Value          string // such as count(*), in the engine's dialect
+	WarnIf, FailIf string // comparisons that follow the value, such as > 10
+	Limit          string // of the rows that count; "" for all
+}
+
+// Warehouse answers the templates that ask it. Its trees are as those of [Code].
+type Warehouse interface {
+	// Fetch runs a statement. The cells are as the engine writes them, and nil for NULL.
+	Fetch(statement *ast.Node) (columns []relation.Column, cells [][]*string, err error)
+	Describe(query *ast.Node) ([]relation.Column, error)
+	// Kind is TABLE, VIEW or MATERIALIZED VIEW, and "" where there is no such relation.
+	Kind(name relation.Name) (string, error)
 }
 
 // Phase is when statements run.
@@ -69,4 +86,7 @@ type Scope struct {
 	Schemas       []string        // for before_all and after_all
 	Views         []relation.Name // likewise
 	Variables     map[string]any  // overrides, for unit tests
+	Incremental   bool            // the table holds earlier loads, which this one adds to
+	Replace       bool            // this load discards them
+	Warehouse     Warehouse       // nil where there is none to ask
 }

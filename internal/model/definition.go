@@ -23,6 +23,7 @@ type Definition struct {
 	Audits          []Excerpt                  `json:"audits,omitempty"`
 	SeedHash        string                     `json:"seed_hash,omitempty"`
 	SeedColumns     []string                   `json:"seed_columns,omitempty"`
+	Dbt             json.RawMessage            `json:"dbt,omitempty"` // the part of a dbt project that the model reaches
 }
 
 // Form says what a definition's text is.
@@ -31,6 +32,7 @@ type Form string
 // The forms.
 const (
 	ModelForm Form = ""      // a MODEL block and its statements
+	DbtForm   Form = "dbt"   // a template of a dbt project
 	AuditForm Form = "audit" // a standalone audit
 	HooksForm Form = "hooks" // only for people: the statements are in Before and After
 )

@@ -78,6 +78,7 @@ type History struct {
 	ValidFrom, ValidTo       string
 	UpdatedAt                string      // "" for a dimension by column that names none
 	Watched                  []*ast.Node // nil for *
+	Unwatched                []string    // the columns that * leaves out
 	InvalidateHardDeletes    bool
 	UpdatedAtAsValidFrom     bool
 	ExecutionTimeAsValidFrom bool
@@ -102,4 +103,5 @@ type Schedule struct {
 	BatchSize        int           `json:"batch,omitempty"`
 	BatchConcurrency int           `json:"concurrency,omitempty"`
 	AllowPartials    bool          `json:"partials,omitempty"`
+	Unfinished       bool          `json:"unfinished,omitempty"` // the current interval is always due, and is loaded to its end
 }

@@ -107,3 +107,7 @@ func (m *Model) Errorf(span ast.Span, format string, args ...any) *diag.Error {
 	}
 	return m.File().Errorf(int(span.Start), int(span.End), format, args...)
 }
+
+// FromDbt reports whether the model follows dbt's rules where they differ: its statements run once per load, a test
+// without a model can fail a command, and a restatement gives its table the query's columns.
+func (m *Model) FromDbt() bool { return m.Definition != nil && m.Definition.Form == DbtForm }

@@ -34,10 +34,13 @@ type Options struct {
 	MinIntervals int
 	CatchUp      bool // load up to now, not only as far as production has come
 	IgnoreCron   bool
+	Due          Selection // if not nil, CatchUp and IgnoreCron are only for these
 	Only         Selection // if not nil, load just these
 	NoUpstream   bool      // and do not wait for their parents
 
 	Restate       Selection // models, or sources that they read
+	Refresh       Selection // models that start from nothing, while their readers keep their history
+	Adopt         Selection // models whose history is in a table of their own name, which weft did not make
 	SkipBackfill  bool
 	EmptyBackfill bool
 	NoGaps        bool
@@ -77,6 +80,7 @@ type Step struct {
 	Snapshot *snapshot.Snapshot
 	Table    *snapshot.Table // with its days reopened
 
+	Adopts                          bool          // it starts as a copy of the table that has the model's name
 	Evolves                         relation.Name // production's table, which must be able to take the new columns, and gets them if it is Table
 	AllowDestructive, AllowAdditive bool
 	Batches                         []interval.Range // without any, a table that does not exist is created empty

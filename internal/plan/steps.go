@@ -79,6 +79,9 @@ func (p *planner) assess(n *node, table *snapshot.Table) work {
 	if n.Loading == snapshot.Whole && len(w.record.Outdated(n.restated)) > 0 && len(ledger.Loaded.Intersect(n.restated)) == 0 {
 		w.reopening.Days = w.reopening.Days.Union(snapshot.Since(n.Schedule.Unit.Floor(ledger.Through - 1)))
 	}
+	if p.refreshes(n) || p.adopts(n) {
+		w.reopening = snapshot.Reopening{Days: snapshot.Always, Replace: true}
+	}
 	if p.mayLoad(n) {
 		w.load = p.missing(n, ledger.Loaded.Minus(w.reopening.Days), n.window.Start)
 	}
@@ -94,6 +97,14 @@ func (p *planner) assess(n *node, table *snapshot.Table) work {
 	}
 	w.load = w.load.Union(lookback(n, w.load, ledger.Through).Intersect(ledger.Loaded))
 	return w
+}
+
+func (p *planner) refreshes(n *node) bool {
+	return p.Refresh[n.Name] && n.Loading.Incremental() && !n.Protected
+}
+
+func (p *planner) adopts(n *node) bool {
+	return p.Adopt[n.Name] && n.Loading.Incremental() && !p.refreshes(n)
 }
 
 // mayLoad lets seeds load in any plan, as their files are not kept for a later run.
@@ -136,14 +147,16 @@ func (p *planner) schedule(n *node, w work) {
 		return
 	}
 
-	step := &Step{Snapshot: n.Snapshot, Table: record, AllowDestructive: p.AllowDestructive[n.Name], AllowAdditive: p.AllowAdditive[n.Name]}
+	step := &Step{Snapshot: n.Snapshot, Table: record, AllowDestructive: p.AllowDestructive[n.Name] || p.refreshes(n), AllowAdditive: p.AllowAdditive[n.Name] || p.refreshes(n)}
 	if n.binding != nil && n.binding.ForwardOnly && (n.before == nil || n.before.Digest != n.Digest) {
 		step.Evolves = n.Table
 	}
 	n.covered = ledger.Loaded
-	for _, batch := range batches(n, w.load) {
+	step.Adopts = p.adopts(n)
+	all := batches(n, w.load)
+	for i, batch := range all {
 		done := Completed(record, batch)
-		if p.EmptyBackfill && n.Kind != model.Seed {
+		if inCopy := step.Adopts && i < len(all)-1-n.Schedule.Lookback; inCopy || p.EmptyBackfill && n.Kind != model.Seed {
 			step.Assume = step.Assume.Union(done)
 		} else {
 			step.Batches = append(step.Batches, batch)

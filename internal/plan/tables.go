@@ -88,7 +88,7 @@ func (p *planner) reusable(n *node, live *snapshot.Table) *snapshot.Table {
 // bind decides whether production's table is to answer to the node's new digest.
 func (p *planner) bind(n *node, live *snapshot.Table) *snapshot.Binding {
 	if n.Kind == model.Seed || n.Kind != n.live.Kind || n.Gateway != n.live.Gateway {
-		if n.live.ForwardOnly && !p.AllowDestructive[n.Name] {
+		if n.live.ForwardOnly && !p.AllowDestructive[n.Name] && (!p.Refresh[n.Name] || n.live.Protected) {
 			p.faults = append(p.faults, fmt.Errorf("changing the kind or the gateway of the forward-only model %s is destructive, as the new table starts without its history: pass --allow-destructive-model %[1]s", n.Name))
 		}
 		return nil

@@ -28,10 +28,11 @@ func (p *planner) setWindow(n *node) {
 	n.origin = unit.Floor(p.origin(n, cron, due))
 
 	end := due
-	if p.IgnoreCron {
+	hurried := p.Due == nil || p.Due[n.Name]
+	if p.IgnoreCron && hurried || n.Schedule.Unfinished {
 		end = p.Now
 	}
-	if horizon := p.horizonOf(n); !p.CatchUp && horizon != 0 {
+	if horizon := p.horizonOf(n); (!p.CatchUp || !hurried) && horizon != 0 {
 		end = min(end, horizon)
 	}
 	start := n.origin

@@ -28,6 +28,7 @@ type Audit struct {
 	Name     string
 	Blocking bool
 	Query    string
+	Tally    model.Tally
 }
 
 // Tree is [Renderer.Query] before it is printed.
@@ -63,12 +64,20 @@ func (r Renderer) Statements(m *model.Model, phase model.Phase, scope model.Scop
 	}
 	statements := make([]string, len(trees))
 	for i, tree := range trees {
-		if tree, err = r.finish(swapper{Renderer: r, model: m, scope: scope, written: m.Dialect}, tree); err != nil {
+		if statements[i], err = r.Statement(m, tree, scope); err != nil {
 			return nil, err
 		}
-		statements[i] = strings.TrimSpace(print.SQL(tree, r.Dialect))
 	}
 	return statements, nil
+}
+
+// Statement renders a tree that a model's code has made.
+func (r Renderer) Statement(m *model.Model, tree *ast.Node, scope model.Scope) (string, error) {
+	tree, err := r.finish(swapper{Renderer: r, model: m, scope: scope, written: m.Dialect}, tree)
+	if err != nil {
+		return "", err
+	}
+	return strings.TrimSpace(print.SQL(tree, r.Dialect)), nil
 }
 
 // Audits renders a model's audits, but for those that are skipped. rows is the engine's SQL for what @this_model
@@ -87,7 +96,7 @@ func (r Renderer) Audits(m *model.Model, scope model.Scope, rows string) ([]Audi
 		if err != nil {
 			return nil, err
 		}
-		audits[i] = Audit{audit.Name, audit.Blocking, print.SQL(tree, r.Dialect)}
+		audits[i] = Audit{audit.Name, audit.Blocking, print.SQL(tree, r.Dialect), audit.Tally}
 	}
 	return audits, nil
 }

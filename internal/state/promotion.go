@@ -31,6 +31,7 @@ type Switch struct {
 	Drop       []relation.Name `json:"drop,omitempty"`
 	Statements []string        `json:"statements,omitempty"` // with their secrets hidden
 	Before     []engine.View   `json:"before,omitempty"`     // those of the views that exist, as they are
+	Clearing   []string        `json:"-"`                    // statements that free the views' names; they cannot be repeated, so they are not stored
 }
 
 // Intend records a promotion before any view is switched.

@@ -136,7 +136,7 @@ func (c *compiler) render(given map[relation.Name]*fixture) (tree *ast.Node, rea
 		}
 		return alias(name)
 	}}
-	if c.scope.This = alias(c.model.Name); c.model.ReadsItself {
+	if c.scope.This = alias(c.model.Name); c.model.ReadsItself || c.model.FromDbt() && given[c.model.Name].name != "" {
 		read = append(read, c.model.Name)
 	}
 	if tree, err = renderer.Tree(c.model, c.scope); err != nil {
@@ -208,7 +208,7 @@ func reads(m *model.Model, name relation.Name) bool {
 }
 
 func (c *compiler) check(tree *ast.Node, output *fixture, inputs []input) (check, error) {
-	k := check{fixture: output, ordered: isOrdered(tree)}
+	k := check{fixture: output, ordered: isOrdered(tree) && !c.model.FromDbt()}
 	if output.name != "" {
 		names := cteNames(tree)
 		position := indexOf(names).find(strings.Trim(output.name, `"`))

@@ -61,7 +61,7 @@ func (c *compiler) inputSQL(name relation.Name, f *fixture) (string, error) {
 			columns.types[at] = c.typeFromValues(name, at, rows.values(i))
 		}
 	}
-	if len(rows.columns) == 0 && !complete {
+	if (len(rows.columns) == 0 || c.model.FromDbt()) && !complete {
 		c.addColumnsRead(name, columns)
 	}
 	return c.rowsInput(rows, columns), nil
@@ -95,7 +95,11 @@ func (c *compiler) addColumnsRead(name relation.Name, columns *inputColumns) {
 			if len(ref.Targets) != 1 || ref.Targets[0].Column != scope.Unlisted || ref.Name == "" {
 				continue
 			}
-			if source := ref.Targets[0].Source; source != nil && source.Name != nil && c.model.Target.Relation(source.Name.Kids, c.model.Dialect) == name {
+			source := ref.Targets[0].Source
+			for hops := len(c.model.Scopes.Queries); hops > 0 && source != nil && source.Query != nil && len(source.Query.Sources) == 1; hops-- {
+				source = source.Query.Sources[0] // through SELECT *
+			}
+			if source != nil && source.Name != nil && c.model.Target.Relation(source.Name.Kids, c.model.Dialect) == name {
 				columns.position(ref.Name)
 			}
 		}

@@ -35,6 +35,26 @@ func (s Selection) Find(projects []*config.Config) ([]*Test, error) {
 	if err := diag.Join(errs...); err != nil {
 		return nil, err
 	}
+	return s.among(tests)
+}
+
+// FindIn is [Selection.Find] for test files that are not on disk.
+func (s Selection) FindIn(project *config.Config, files []diag.File) (tests []*Test, err error) {
+	for _, file := range files {
+		document, err := config.ParseYAML(file)
+		if err != nil {
+			return nil, err
+		}
+		read, err := readTests(project, document)
+		if err != nil {
+			return nil, err
+		}
+		tests = append(tests, read...)
+	}
+	return s.among(tests)
+}
+
+func (s Selection) among(tests []*Test) ([]*Test, error) {
 	tests, err := keep(tests, s.Targets, (*Test).isTarget)
 	if err != nil {
 		return nil, err

@@ -66,7 +66,7 @@ func (l *load) followDrift(ctx context.Context) (step, error) {
 	}
 	change := Compare(l.engine, l.columns, l.wanted())
 	extends := change.onlyAdds() && l.keepsOrder()
-	if !extends && l.rewritten() && l.traits.TransactionalDDL && !l.Model.ReadsItself {
+	if (!extends && l.rewritten() || l.Replace && l.Model.FromDbt()) && l.traits.TransactionalDDL && !l.Model.ReadsItself {
 		return l.createEmpty, nil
 	}
 	// A restatement discards the rows that the policies protect.

@@ -143,6 +143,9 @@ func (l *load) watchedDiffer() (string, error) {
 	}
 	if len(types) == 0 {
 		for _, column := range l.stored() {
+			if slices.ContainsFunc(l.kind.History.Unwatched, func(name string) bool { return named(name)(column) }) {
+				continue
+			}
 			name := l.engine.QuoteColumn(column.Name)
 			watched.source, watched.target = append(watched.source, "source."+name), append(watched.target, "target."+name)
 			types = append(types, engine.ParseType(column.Type))

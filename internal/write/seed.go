@@ -14,7 +14,7 @@ func (l *load) openSeed(ctx context.Context) (err error) {
 	}
 	l.given = slices.Clone(l.seed.Columns())
 	for i, column := range l.given {
-		if _, declared := l.find(l.Model.Declared, column.Name); !declared {
+		if declared, _ := l.find(l.Model.Declared, column.Name); declared.Type == "" {
 			l.given[i].Type = l.spell.Type(column.Type)
 		}
 		if names := l.Model.Columns; len(names) == len(l.given) && strings.EqualFold(names[i], column.Name) {

@@ -61,6 +61,13 @@ func (t *Table) Create(ctx context.Context, batch Batch) error {
 	return nil
 }
 
+// Copy makes the table as a copy of another.
+func (t *Table) Copy(ctx context.Context, from relation.Name) error {
+	l := t.newLoad(Batch{})
+	t.Exists = true
+	return l.create(ctx, "AS SELECT * FROM "+l.engine.Quote(from), nil)
+}
+
 // Load writes one batch in a transaction, calls finish inside it, and commits only if that returns nil.
 // It creates the table if it does not exist, and alters it under the model's policies if the query's columns have
 // drifted from it. Where DDL is not transactional, that happens before the transaction.

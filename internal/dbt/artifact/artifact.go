@@ -1,0 +1,131 @@
+// Package artifact writes the files by which catalogs and orchestrators know a dbt project.
+package artifact
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/weftsql/weft/internal/dbt/resource"
+	"github.com/weftsql/weft/internal/dbt/template"
+	"github.com/weftsql/weft/internal/graph"
+)
+
+type object = map[string]any
+
+// Folder is a project's target-path.
+type Folder string
+
+// Write makes a file in the folder, with the folders above it.
+func (f Folder) Write(name string, content []byte) error {
+	path := filepath.Join(string(f), filepath.FromSlash(name))
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(path, content, 0o644)
+}
+
+func (f Folder) writeJSON(name string, content object) error {
+	data, err := json.Marshal(content)
+	if err != nil {
+		return err
+	}
+	return f.Write(name, data)
+}
+
+func metadata(schema string, now time.Time) object {
+	return object{"dbt_schema_version": "https://schemas.getdbt.com/dbt/" + schema + ".json", "dbt_version": template.Version,
+		"generated_at": now.UTC(), "invocation_id": template.InvocationID(), "env": object{}}
+}
+
+// WriteManifest writes manifest.json, with the SQL of those nodes that were compiled.
+func (f Folder) WriteManifest(g *resource.Graph, compiled map[*resource.Node]string, now time.Time) error {
+	manifest := object{}
+	for _, key := range strings.Fields("nodes sources macros docs exposures metrics groups selectors disabled parent_map child_map group_map saved_queries semantic_models unit_tests") {
+		manifest[key] = object{}
+	}
+	add := func(section, id string, entry any) { manifest[section].(object)[id] = entry }
+	children := graph.Invert(g.Nodes, g.Parents)
+	for _, n := range g.Nodes {
+		entry, ids := describe(n), []string{}
+		if sql, ok := compiled[n]; ok {
+			entry = entry.With(resource.NewData("compiled", true, "compiled_code", sql))
+		}
+		for _, child := range children[n] {
+			ids = append(ids, child.ID)
+		}
+		add(n.Type.Section(), n.ID, entry)
+		add("parent_map", n.ID, append([]string{}, n.Needs...))
+		add("child_map", n.ID, ids)
+	}
+	for _, m := range g.Macros {
+		id := "macro." + m.Package + "." + m.Name
+		add("macros", id, object{"name": m.Name, "resource_type": "macro", "package_name": m.Package, "path": m.Path,
+			"original_file_path": m.Path, "unique_id": id, "macro_sql": m.Text})
+	}
+	about := metadata("manifest/v12", now)
+	about["project_name"], about["adapter_type"], manifest["metadata"] = g.Root, g.Target.Text("type"), about
+	return f.writeJSON("manifest.json", manifest)
+}
+
+// describe adds to what templates see of a node that which the schema asks of its type.
+func describe(n *resource.Node) resource.Data {
+	entry, written := n.Describe(), n.Properties
+	switch n.Type {
+	case resource.Exposure:
+		return entry.With(resource.NewData("type", written.Text("type"), "owner", written.Map("owner"),
+			"label", written.Get("label"), "maturity", written.Get("maturity"), "url", written.Get("url")))
+	case resource.UnitTest:
+		entry.Dict().Delete("tags")
+		entry.Dict().Delete("meta")
+		return entry.With(resource.NewData("model", written.Text("model"), "given", append([]any{}, written.List("given")...), "expect", written.Map("expect")))
+	case resource.Seed:
+		entry.Map("depends_on").Dict().Delete("nodes")
+	}
+	if (n.Type.Referable() || n.Type == resource.Source) && !n.Ephemeral() {
+		entry.Set("relation_name", template.RelationOf(n).String())
+	}
+	if n.Type != resource.Source {
+		entry.Set("checksum", resource.NewData("name", "sha256", "checksum", fmt.Sprintf("%x", sha256.Sum256([]byte(strings.TrimSpace(n.Text))))))
+	}
+	return entry
+}
+
+// Status is how a node fared.
+type Status string
+
+// The statuses. Pass, Warn and Fail are those of tests.
+const (
+	Success Status = "success"
+	Error   Status = "error"
+	Skipped Status = "skipped"
+	Pass    Status = "pass"
+	Warn    Status = "warn"
+	Fail    Status = "fail"
+)
+
+// Result is what a command did with one node.
+type Result struct {
+	Node     *resource.Node
+	Status   Status
+	Failures int64
+	Duration time.Duration
+}
+
+// WriteResults writes run_results.json.
+func (f Folder) WriteResults(command string, results []Result, began, now time.Time) error {
+	entries := make([]object, len(results))
+	for i, r := range results {
+		entries[i] = object{"unique_id": r.Node.ID, "status": r.Status, "execution_time": r.Duration.Seconds(), "timing": []any{}, "thread_id": "main",
+			"adapter_response": object{}, "message": nil, "failures": nil, "compiled": nil, "compiled_code": nil, "relation_name": nil}
+		if r.Status == Pass || r.Status == Warn || r.Status == Fail {
+			entries[i]["failures"] = r.Failures
+		}
+	}
+	return f.writeJSON("run_results.json", object{"metadata": metadata("run-results/v6", now), "results": entries,
+		"elapsed_time": now.Sub(began).Seconds(), "args": object{"which": command}})
+}

@@ -1,0 +1,165 @@
+package dbt
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/weftsql/weft/internal/dbt/resource"
+	"github.com/weftsql/weft/internal/dbt/template"
+	"github.com/weftsql/weft/internal/diag"
+	"github.com/weftsql/weft/internal/macro"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/sql/ast"
+	"github.com/weftsql/weft/sql/parse"
+)
+
+// code is the templates of one model. It renders them anew for each load.
+type code struct {
+	graph *resource.Graph
+	node  *resource.Node
+	tests []*resource.Node
+	hooks [model.OnVirtualUpdate + 1][]hook
+	model *model.Model
+	used  *template.Trace // by the analysis
+}
+
+// hook is a template of statements, with the node that it is rendered for.
+type hook struct {
+	resource.Excerpt
+	node *resource.Node
+}
+
+func newCode(g *resource.Graph, nodes []*resource.Node, definition *model.Definition, dir string, target model.Target) *code {
+	n := nodes[0]
+	c := &code{graph: g, node: n, used: &template.Trace{}}
+	c.model = &model.Model{
+		Name: nameOf(n, g.Root, target), Project: g.Root, Definition: definition, Dir: dir, Dialect: target.Dialect, Target: target, Code: c, Tags: n.Tags(),
+	}
+	if header := n.Config.Text("sql_header"); header != "" {
+		c.hooks[model.Before] = []hook{{resource.Excerpt{Path: n.Path + " (sql_header)", Text: header}, n}}
+	}
+	for phase, key := range [...]string{model.Before: resource.PreHook, model.After: resource.PostHook} {
+		for _, excerpt := range n.Hooks(key) {
+			c.hooks[phase] = append(c.hooks[phase], hook{excerpt, n})
+		}
+	}
+	for _, part := range nodes {
+		switch {
+		case part.Type == resource.Test:
+			c.tests = append(c.tests, part)
+		case part.Type == resource.Operation && slices.Contains(part.Tags(), "on-run-start"):
+			c.hooks[model.Before] = append(c.hooks[model.Before], hook{part.Excerpt, part})
+		case part.Type == resource.Operation:
+			c.hooks[model.After] = append(c.hooks[model.After], hook{part.Excerpt, part})
+		}
+	}
+	if n.Ephemeral() {
+		clear(c.hooks[:])
+	}
+	return c
+}
+
+func (c *code) context(n *resource.Node, scope model.Scope, upstream model.Upstream) *template.Context {
+	x := &template.Context{Graph: c.graph, Node: n, Execute: true, Scope: scope, Target: c.model.Target, Upstream: upstream, Trace: &template.Trace{}}
+	if written, ok := scope.Variables[overridesVariable].(string); ok {
+		overrides, _ := resource.ParseJSON([]byte(written)) // UnitTests wrote it
+		x.Overrides = resource.AsData(overrides)
+	}
+	return x
+}
+
+// Analyse implements [model.Code].
+func (c *code) Analyse(model.Upstream) (model.Analysis, error) { return c.model.Analysis, nil }
+
+// Expression implements [model.Code].
+func (c *code) Expression(node *ast.Node, _ model.Scope) (*ast.Node, error) { return node, nil }
+
+// Query implements [model.Code].
+func (c *code) Query(scope model.Scope, upstream model.Upstream) (*ast.Node, error) {
+	if c.model.Query == nil {
+		return nil, nil
+	}
+	query, err := c.query(c.context(c.node, scope, upstream))
+	if err == nil && scope.Warehouse != nil {
+		err = c.checkContract(query, scope.Warehouse)
+	}
+	return query, err
+}
+
+func (c *code) query(x *template.Context) (*ast.Node, error) {
+	sql, err := x.Body()
+	if err != nil {
+		return nil, err
+	}
+	if x.Node.Type == resource.Snapshot {
+		sql = snapshotQuery(x.Node, sql, x.Scope.ExecutionTime)
+	}
+	return c.parse(parse.Query, sql, x.Node.Path)
+}
+
+// parse places a fault in the rendered text, which is all that a position can be told of.
+func (c *code) parse(read func(string, parse.Options) (*ast.Node, error), sql, path string) (*ast.Node, error) {
+	tree, err := read(sql, parse.Options{Dialect: c.model.Dialect})
+	verbatim := sql == c.model.Definition.Text
+	if fault, ok := errors.AsType[*parse.Error](err); ok {
+		if !verbatim {
+			path += " (compiled)"
+		}
+		return nil, diag.File{Path: path, Text: sql}.Errorf(fault.Start, fault.End, "%s", fault.Message)
+	}
+	if err != nil || verbatim {
+		return tree, err
+	}
+	return macro.Relocate(tree, ast.Span{}), nil
+}
+
+// Statements implements [model.Code].
+func (c *code) Statements(phase model.Phase, scope model.Scope, upstream model.Upstream) (all []*ast.Node, err error) {
+	if phase == model.After && scope.Stage == model.Creating { // a post-hook follows a load, and nothing else
+		return nil, nil
+	}
+	for _, h := range c.hooks[phase] {
+		statements, err := c.statements(c.context(h.node, scope, upstream), h)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, statements...)
+	}
+	return all, nil
+}
+
+func (c *code) statements(x *template.Context, h hook) ([]*ast.Node, error) {
+	sql, err := x.Render(h.Excerpt)
+	if err != nil {
+		return nil, err
+	}
+	script, err := c.parse(parse.Script, sql, h.Path)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(script.Kids, func(n *ast.Node) bool { return n.Kind == ast.Empty || template.IsTransactionControl(n) }), nil
+}
+
+// Audits implements [model.Code].
+func (c *code) Audits(scope model.Scope, upstream model.Upstream) ([]model.AuditQuery, error) {
+	audits := make([]model.AuditQuery, len(c.tests))
+	for i, test := range c.tests {
+		query, err := c.query(c.context(test, scope, upstream))
+		if err != nil {
+			return nil, err
+		}
+		audits[i] = c.audit(test, query)
+	}
+	return audits, nil
+}
+
+func (c *code) audit(test *resource.Node, query *ast.Node) model.AuditQuery {
+	config := test.Config
+	audit := model.AuditQuery{Name: test.Name, Blocking: !strings.EqualFold(config.Text("severity"), "warn"), Query: query, Dialect: c.model.Dialect}
+	if given := (model.Tally{Value: config.Text("fail_calc"), WarnIf: config.Text("warn_if"), FailIf: config.Text("error_if"), Limit: config.Text("limit")}); given != (model.Tally{}) {
+		audit.Tally = model.Tally{Value: cmp.Or(given.Value, "count(*)"), WarnIf: cmp.Or(given.WarnIf, "!= 0"), FailIf: cmp.Or(given.FailIf, "!= 0"), Limit: given.Limit}
+	}
+	return audit
+}

@@ -1,0 +1,121 @@
+package dbt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/weftsql/weft/internal/dbt/resource"
+	"github.com/weftsql/weft/internal/dbt/template"
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/sql/ast"
+	"github.com/weftsql/weft/sql/parse"
+)
+
+func (c *code) hasContract() bool {
+	return c.node.Config.Map("contract").Flag("enforced", false) && c.node.Type == resource.Model && !c.node.Ephemeral()
+}
+
+// readContract declares the columns of an enforced contract, and makes audits of its constraints.
+func (c *code) readContract() error {
+	if !c.hasContract() {
+		return nil
+	}
+	n, m := c.node, c.model
+	constraints := n.Properties.Maps("constraints")
+	for _, column := range n.Properties.Maps("columns") {
+		name := column.Text("name")
+		if column.Text("data_type") == "" {
+			return n.Errorf("the contract of %s gives the column %s no data_type", n.Name, name)
+		}
+		m.Declared = append(m.Declared, relation.Column{Name: name, Type: template.TranslateType(column.Text("data_type"))})
+		if column.Flag("quote", false) {
+			name = `"` + name + `"`
+		}
+		for _, constraint := range column.Maps("constraints") {
+			constraints = append(constraints, constraint.With(resource.NewData("columns", []string{name})))
+		}
+	}
+	if len(m.Declared) == 0 {
+		return n.Errorf("the contract of %s lists no columns", n.Name)
+	}
+	for _, constraint := range constraints {
+		if err := c.constrain(constraint); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *code) constrain(constraint resource.Data) error {
+	n, sort, columns := c.node, constraint.Text("type"), constraint.Texts("columns")
+	add := func(test, key string, argument any) {
+		name := strings.Join(append([]string{sort, "constraint", n.Name}, columns...), "_")
+		arguments := resource.NewData("model", template.RelationOf(n).String(), key, argument)
+		c.tests = append(c.tests, &resource.Node{
+			Excerpt: resource.Excerpt{Path: n.Path}, Type: resource.Test, Package: n.Package, Name: name,
+			Generic: &resource.Generic{Name: test, Namespace: "dbt", Arguments: arguments},
+		})
+	}
+	if !slices.Contains([]string{"check", "not_null", "unique", "primary_key"}, sort) {
+		return n.Errorf("a constraint of type %s is not supported", sort).WithHint("a relationships test checks a foreign key")
+	}
+	if sort == "check" {
+		add("check_constraint", "expression", constraint.Text("expression"))
+	}
+	if sort == "not_null" || sort == "primary_key" {
+		add("check_constraint", "expression", strings.Join(columns, " is not null and ")+" is not null")
+	}
+	if sort == "unique" || sort == "primary_key" {
+		add("unique_constraint", "columns", columns)
+	}
+	return nil
+}
+
+// checkContract has the engine compare the query's columns with the promised ones. Sizes and precisions do not count.
+func (c *code) checkContract(query *ast.Node, warehouse model.Warehouse) error {
+	if !c.hasContract() {
+		return nil
+	}
+	var casts []string
+	for _, column := range c.model.Declared {
+		casts = append(casts, "cast(null as "+column.Type+`) as "`+strings.ReplaceAll(column.Name, `"`, `""`)+`"`)
+	}
+	blank, err := c.parse(parse.Query, "select "+strings.Join(casts, ", "), c.node.Path+" (contract)")
+	if err != nil {
+		return err
+	}
+	promised, err := warehouse.Describe(blank)
+	if err != nil {
+		return err
+	}
+	given, err := warehouse.Describe(query)
+	if err != nil {
+		return err
+	}
+	if breaches := breaches(promised, given); len(breaches) > 0 {
+		return c.node.Errorf("%s breaks its contract: %s", c.node.Name, strings.Join(breaches, "; "))
+	}
+	return nil
+}
+
+func breaches(promised, given []relation.Column) (found []string) {
+	for _, column := range promised {
+		i := slices.IndexFunc(given, func(other relation.Column) bool { return strings.EqualFold(other.Name, column.Name) })
+		if i < 0 {
+			found = append(found, column.Name+" is missing")
+			continue
+		}
+		family := engine.ParseType(column.Type).Family
+		sized := family == engine.Text || family == engine.Decimal
+		if given[i].Type != column.Type && (!sized || engine.ParseType(given[i].Type).Family != family) {
+			found = append(found, column.Name+" is "+given[i].Type+" and not "+column.Type)
+		}
+		given = slices.Delete(given, i, i+1)
+	}
+	for _, column := range given {
+		found = append(found, column.Name+" is not in it")
+	}
+	return found
+}

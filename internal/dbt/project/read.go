@@ -1,0 +1,213 @@
+package project
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/weftsql/weft/internal/dbt/resource"
+	"github.com/weftsql/weft/internal/dbt/template"
+	"github.com/weftsql/weft/internal/diag"
+	"github.com/weftsql/weft/internal/graph"
+	"github.com/weftsql/weft/internal/parallel"
+)
+
+// reader is one reading of a project.
+type reader struct {
+	*Settings
+	graph  *resource.Graph
+	packs  []*pack
+	files  []*file
+	drafts []*draft
+	named  map[[2]string]*draft // models, seeds, snapshots and singular tests, by package and name
+	docs   map[[2]string]string // by package, or by none, and name
+}
+
+// draft is a node that is being read.
+type draft struct {
+	*resource.Node
+	pack    *pack
+	configs []resource.Data // from property files
+	refs    []resource.Ref
+	tested  *draft
+}
+
+// Read gives the enabled nodes, each after those that it needs, and reports all faults of one stage at once.
+func (s *Settings) Read(target resource.Data) (g *resource.Graph, err error) {
+	g = &resource.Graph{Root: s.Name, Target: target, Dispatch: map[string][]string{}, Vars: map[string]resource.Data{}}
+	r := &reader{Settings: s, graph: g, named: map[[2]string]*draft{}, docs: map[[2]string]string{}}
+	if r.packs, err = s.packages(target); err != nil {
+		return nil, err
+	}
+	for _, entry := range r.packs[0].settings.Maps("dispatch") {
+		g.Dispatch[entry.Text("macro_namespace")] = entry.Texts("search_order")
+	}
+	for _, stage := range []func() error{r.readFiles, r.readProperties, r.parseAll, r.resolve, r.sort} {
+		if err := stage(); err != nil {
+			return nil, err
+		}
+	}
+	return g, nil
+}
+
+func each[T any](items []T, do func(T) error) error {
+	errs := make([]error, len(items))
+	parallel.Each(len(items), func(i int) { errs[i] = do(items[i]) })
+	return diag.Join(errs...)
+}
+
+func (r *reader) readFiles() error {
+	for _, p := range r.packs {
+		files, err := r.list(p)
+		if err != nil {
+			return err
+		}
+		r.files, r.graph.Vars[p.name] = append(r.files, files...), r.variables(r.packs[0], p)
+		r.addOperations(p)
+	}
+	if err := each(r.files, func(f *file) error { return f.read(r.Dir) }); err != nil {
+		return err
+	}
+	for _, f := range r.files {
+		r.graph.Macros, r.drafts = append(r.graph.Macros, f.macros...), append(r.drafts, f.drafts...)
+		for _, d := range f.drafts {
+			r.named[[2]string{d.Package, d.Name}] = d
+		}
+		for _, block := range f.docs {
+			text := strings.TrimSpace(block[2])
+			r.docs[[2]string{f.pack.name, block[1]}] = text
+			r.docs[[2]string{"", block[1]}] = cmp.Or(r.docs[[2]string{"", block[1]}], text)
+		}
+	}
+	return r.graph.Index()
+}
+
+func (r *reader) addOperations(p *pack) {
+	f := &file{File: diag.File{Path: path.Join(p.dir, File)}, pack: p, original: File, inner: "hooks/"}
+	for _, key := range []string{"on-run-start", "on-run-end"} {
+		for i, text := range p.settings.Texts(key) {
+			d := f.draft(resource.Operation, fmt.Sprintf("%s-%s-%d", p.name, key, i))
+			d.Text, d.Inner, d.configs = text, "hooks/"+d.Name+".sql", []resource.Data{resource.NewData("tags", key)}
+			r.drafts = append(r.drafts, d)
+		}
+	}
+}
+
+func (r *reader) parseAll() error { return each(r.drafts, r.parse) }
+
+// parse renders a node as dbt does before it knows the graph, to find its configuration and what it refers to.
+func (r *reader) parse(d *draft) error {
+	r.configure(d, nil)
+	if d.Type == resource.Source {
+		locateFile(d.Node)
+		return nil
+	}
+	d.Database, d.Schema, d.Alias = r.graph.Target.Text("database"), r.graph.Target.Text("schema"), d.Name
+	c := &template.Context{Graph: r.graph, Node: d.Node, Trace: &template.Trace{}}
+	_, err := c.Body()
+	if err != nil && c.Trace.Warehouse { // it stumbled over the blank that stands for an answer
+		err = addWrittenRefs(d)
+	}
+	if len(c.Trace.Configs) > 0 {
+		r.configure(d, c.Trace.Configs)
+	}
+	if !d.enabled() {
+		return nil
+	}
+	for _, hook := range slices.Concat(d.Hooks(resource.PreHook), d.Hooks(resource.PostHook)) {
+		if _, hookErr := c.Render(hook); !c.Trace.Warehouse {
+			err = cmp.Or(err, hookErr)
+		}
+	}
+	if d.refs = append(d.refs, c.Trace.Refs...); err != nil || !d.Type.Referable() {
+		return err
+	}
+	return name(c, d.Node)
+}
+
+func (d *draft) enabled() bool { return d.Config.Flag("enabled", true) }
+
+func addWrittenRefs(d *draft) error {
+	parsed, err := resource.Parse(d.File())
+	if err != nil {
+		return err
+	}
+	for _, use := range parsed.References() {
+		if ref, err := template.RefOf(use.Name, use.Args); err == nil && (use.Name == "ref" || use.Name == "source") {
+			d.refs = append(d.refs, ref)
+		}
+	}
+	return nil
+}
+
+func name(c *template.Context, n *resource.Node) error {
+	database, databaseErr := c.Name("database", n.Config.Get("database"))
+	schema, schemaErr := c.Name("schema", n.Config.Get("schema"))
+	alias, aliasErr := c.Name("alias", n.Config.Get("alias"))
+	n.Database, n.Schema, n.Alias = cmp.Or(n.Config.Text("target_database"), database), cmp.Or(n.Config.Text("target_schema"), schema), alias
+	return cmp.Or(databaseErr, schemaErr, aliasErr)
+}
+
+// resolve drops what is disabled, with the tests of it, and finds what the rest refers to.
+func (r *reader) resolve() error {
+	g := r.graph
+	r.drafts = slices.DeleteFunc(r.drafts, func(d *draft) bool { return !d.enabled() || d.tested != nil && !d.tested.enabled() })
+	for _, d := range r.drafts {
+		g.Nodes = append(g.Nodes, d.Node)
+	}
+	faults := []error{g.Index()}
+	g.Nodes = nil
+	for _, d := range r.drafts {
+		if other := g.Node(d.ID); other != d.Node {
+			faults = append(faults, d.Errorf("duplicate %s %s: it is also defined in %s", d.Type, d.Name, other.Path))
+		}
+		missing := r.connect(d)
+		if missing == nil {
+			g.Nodes = append(g.Nodes, d.Node)
+		} else if other := r.named[[2]string{d.Package, missing.Name}]; d.Type != resource.Test && d.Type != resource.UnitTest || other == nil && missing.Source == "" && d.pack == r.packs[0] {
+			faults = append(faults, r.missing(d, *missing))
+		}
+	}
+	return diag.Join(faults...)
+}
+
+// connect gives the first reference that leads nowhere.
+func (r *reader) connect(d *draft) *resource.Ref {
+	for _, ref := range d.refs {
+		parent := r.graph.Resolve(ref, d.Package)
+		if parent == nil {
+			return &ref
+		}
+		if parent != d.Node && !slices.Contains(d.Needs, parent.ID) {
+			d.Needs = append(d.Needs, parent.ID)
+		}
+	}
+	return nil
+}
+
+func (r *reader) missing(d *draft, ref resource.Ref) error {
+	var names []string
+	for _, other := range r.drafts {
+		names = append(names, other.Name)
+	}
+	fault := d.Errorf("there is no %s, or it is disabled", ref)
+	if at := max(strings.Index(d.Text, "'"+ref.Name+"'"), strings.Index(d.Text, `"`+ref.Name+`"`)); at >= 0 {
+		fault.Start, fault.End = d.Line+at, d.Line+at+len(ref.Name)+2
+	}
+	return fault.Suggest(ref.Name, names)
+}
+
+func (r *reader) sort() error {
+	order, cycle := graph.Sort(r.graph.Nodes, r.graph.Parents)
+	if cycle != nil {
+		var names []string
+		for _, n := range append(cycle, cycle[0]) {
+			names = append(names, n.Name)
+		}
+		return cycle[0].Errorf("dependency cycle: %s", strings.Join(names, " reads "))
+	}
+	r.graph.Nodes = order
+	return r.graph.Index()
+}

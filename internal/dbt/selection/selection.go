@@ -1,0 +1,192 @@
+// Package selection reads dbt's selectors.
+package selection
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/weftsql/weft/internal/dbt/resource"
+	"github.com/weftsql/weft/internal/graph"
+)
+
+// Criteria are the values of --select and --exclude. Spaces join selectors, and commas intersect them.
+type Criteria struct{ Select, Exclude []string }
+
+type set = map[*resource.Node]bool
+
+type selector struct {
+	*resource.Graph
+	children map[*resource.Node][]*resource.Node
+}
+
+// Apply gives the selected nodes in the graph's order. A test goes with any node that it reads.
+func (c Criteria) Apply(g *resource.Graph) ([]*resource.Node, error) {
+	if len(c.Select)+len(c.Exclude) == 0 {
+		return slices.Clone(g.Nodes), nil
+	}
+	s := selector{g, graph.Invert(g.Nodes, g.Parents)}
+	selected, err := s.union(c.Select)
+	if err != nil {
+		return nil, err
+	}
+	excluded, err := s.union(c.Exclude)
+	return slices.DeleteFunc(slices.Clone(g.Nodes), func(n *resource.Node) bool { return len(c.Select) > 0 && !selected[n] || excluded[n] }), err
+}
+
+func (s selector) union(expressions []string) (set, error) {
+	all := set{}
+	for _, expression := range strings.Fields(strings.Join(expressions, " ")) {
+		var common set
+		for i, term := range strings.Split(expression, ",") {
+			found, err := s.term(term)
+			if err != nil {
+				return nil, err
+			}
+			maps.DeleteFunc(found, func(n *resource.Node, _ bool) bool { return i > 0 && !common[n] })
+			common = found
+		}
+		maps.Copy(all, common)
+	}
+	return all, nil
+}
+
+var termPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(@)?(\d*\+)?(?:([\w.]+):)?(.*?)(\+\d*)?$`)
+})
+
+func (s selector) term(term string) (set, error) {
+	parts := termPattern().FindStringSubmatch(term)
+	at, up, method, pattern, down := parts[1], parts[2], parts[3], parts[4], parts[5]
+	matches, err := s.matcher(method, pattern)
+	if err != nil {
+		return nil, err
+	}
+	roots := slices.DeleteFunc(slices.Clone(s.Nodes), func(n *resource.Node) bool { return !matches(n) })
+	children := func(n *resource.Node) []*resource.Node { return s.children[n] }
+	if at != "" {
+		roots, up = slices.Collect(maps.Keys(graph.Reach(roots, children))), "+"
+	}
+	found := spread(roots, up, s.Parents)
+	maps.Copy(found, spread(roots, down, children))
+	for _, n := range slices.Collect(maps.Keys(found)) {
+		for _, child := range s.children[n] {
+			if child.Type == resource.Test || child.Type == resource.UnitTest {
+				found[child] = true
+			}
+		}
+	}
+	return found, nil
+}
+
+// spread follows an operator, which is "", "+", or a plus with a number of steps.
+func spread(from []*resource.Node, operator string, next func(*resource.Node) []*resource.Node) set {
+	if operator == "+" {
+		return graph.Reach(from, next)
+	}
+	steps, _ := strconv.Atoi(strings.Trim(operator, "+"))
+	found := set{}
+	for ; steps >= 0 && len(from) > 0; steps-- {
+		var further []*resource.Node
+		for _, n := range from {
+			if !found[n] {
+				found[n], further = true, append(further, next(n)...)
+			}
+		}
+		from = further
+	}
+	return found
+}
+
+func glob(pattern string, texts ...string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool {
+		matched, _ := path.Match(pattern, text)
+		return matched
+	})
+}
+
+func (s selector) matcher(method, pattern string) (func(*resource.Node) bool, error) {
+	switch extension := path.Ext(pattern); {
+	case method != "":
+	case strings.Contains(pattern, "/"):
+		method = "path"
+	case extension == ".sql" || extension == ".csv" || extension == ".py":
+		method = "file"
+	default:
+		method = "fqn"
+	}
+	if key, ok := strings.CutPrefix(method, "config."); ok {
+		return func(n *resource.Node) bool { return configured(n.Config, strings.Split(key, "."), pattern) }, nil
+	}
+	if method == "package" && pattern == "this" {
+		pattern = s.Root
+	}
+	named := func(sort resource.Type) func(*resource.Node) bool {
+		return func(n *resource.Node) bool { return n.Type == sort && glob(pattern, n.Name, n.Package+"."+n.Name) }
+	}
+	matches := map[string]func(*resource.Node) bool{
+		"fqn":  func(n *resource.Node) bool { return n.Type != resource.Source && matchesName(n, pattern) },
+		"path": func(n *resource.Node) bool { return isUnder(n.Path, path.Clean(pattern)) },
+		"file": func(n *resource.Node) bool {
+			return glob(pattern, path.Base(n.Path), strings.TrimSuffix(path.Base(n.Path), path.Ext(n.Path)))
+		},
+		"source": func(n *resource.Node) bool {
+			return n.Type == resource.Source && glob(pattern, n.Source, n.Source+"."+n.Name, n.Package+"."+n.Source+"."+n.Name)
+		},
+		"tag":           func(n *resource.Node) bool { return glob(pattern, n.Tags()...) },
+		"package":       func(n *resource.Node) bool { return glob(pattern, n.Package) },
+		"resource_type": func(n *resource.Node) bool { return string(n.Type) == pattern },
+		"group":         func(n *resource.Node) bool { return n.Config.Text("group") == pattern },
+		"access":        func(n *resource.Node) bool { return n.Config.Text("access") == pattern },
+		"test_name":     func(n *resource.Node) bool { return n.Generic != nil && glob(pattern, n.Generic.Name) },
+		"test_type":     func(n *resource.Node) bool { return slices.Contains(testTypes(n), pattern) },
+		"exposure":      named(resource.Exposure),
+		"unit_test":     named(resource.UnitTest),
+	}[method]
+	if matches == nil {
+		return nil, fmt.Errorf("the selector method %s: is not supported", method)
+	}
+	return matches, nil
+}
+
+func matchesName(n *resource.Node, pattern string) bool {
+	if n.Name == pattern || n.Version != "" && (pattern == n.Name+".v"+n.Version || pattern == n.Name+"_v"+n.Version) {
+		return true
+	}
+	return slices.ContainsFunc([]string{strings.Join(n.FQN, "."), strings.Join(n.FQN[1:], ".")}, func(dotted string) bool {
+		return strings.HasPrefix(dotted, pattern+".") || glob(pattern, dotted)
+	})
+}
+
+func isUnder(file, pattern string) bool {
+	for ; file != "." && file != "/"; file = path.Dir(file) {
+		if glob(pattern, file) {
+			return true
+		}
+	}
+	return false
+}
+
+func configured(config resource.Data, keys []string, wanted string) bool {
+	if len(keys) > 1 {
+		return configured(config.Map(keys[0]), keys[1:], wanted)
+	}
+	return slices.ContainsFunc(config.Texts(keys[0]), func(text string) bool { return strings.EqualFold(text, wanted) })
+}
+
+func testTypes(n *resource.Node) []string {
+	switch {
+	case n.Type == resource.UnitTest:
+		return []string{"unit"}
+	case n.Generic != nil:
+		return []string{"data", "generic"}
+	case n.Type == resource.Test:
+		return []string{"data", "singular"}
+	}
+	return nil
+}

@@ -1,0 +1,29 @@
+{% macro default__generate_schema_name(custom_schema_name=none, node=none) -%}
+  {{ target.schema }}{% if custom_schema_name is not none %}_{{ custom_schema_name | trim }}{% endif %}
+{%- endmacro %}
+
+{% macro generate_schema_name_for_env(custom_schema_name, node) -%}
+  {{ custom_schema_name | trim if target.name == 'prod' and custom_schema_name is not none else target.schema }}
+{%- endmacro %}
+
+{% macro default__generate_database_name(custom_database_name=none, node=none) -%}
+  {{ custom_database_name or target.database }}
+{%- endmacro %}
+
+{% macro default__generate_alias_name(custom_alias_name=none, node=none) -%}
+  {{ custom_alias_name or node.name ~ ('_v' ~ node.version | replace('.', '_') if node.version else '') }}
+{%- endmacro %}
+
+{% macro statement(name=none, fetch_result=false, auto_begin=true, language='sql') -%}
+  {{ store_statement(caller(), name) if execute }}
+{%- endmacro %}
+
+{% macro load_relation(relation) %}{{ return(adapter.get_relation(relation.database, relation.schema, relation.identifier)) }}{% endmacro %}
+{% macro load_cached_relation(relation) %}{{ return(load_relation(relation)) }}{% endmacro %}
+{% macro default__get_columns_in_relation(relation) %}{{ return(adapter.get_columns_in_relation(relation)) }}{% endmacro %}
+{% macro default__get_columns_in_query(select_sql) %}{{ return(adapter.get_column_schema_from_query(select_sql) | map(attribute='name') | list) }}{% endmacro %}
+{% macro default__create_schema(relation) %}{{ adapter.create_schema(relation) }}{% endmacro %}
+{% macro should_full_refresh() %}{{ return(config.get('full_refresh', flags.FULL_REFRESH)) }}{% endmacro %}
+{% macro before_begin(sql) %}{{ return(sql) }}{% endmacro %}
+{% macro in_transaction(sql) %}{{ return(sql) }}{% endmacro %}
+{% macro after_commit(sql) %}{{ return(sql) }}{% endmacro %}

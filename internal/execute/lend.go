@@ -1,0 +1,78 @@
+package execute
+
+import (
+	"context"
+
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/internal/render"
+	"github.com/weftsql/weft/sql/ast"
+)
+
+// Loan is a warehouse as one model's templates may use it.
+type Loan struct {
+	Context  context.Context
+	Session  func(use func(*engine.Session) error) error
+	Renderer render.Renderer
+	Model    *model.Model
+	This     relation.Name // where the model's own rows are
+	Exists   bool          // and whether they are there yet
+}
+
+func (l Loan) send(tree *ast.Node, do func(s *engine.Session, sql string) error) error {
+	sql, err := l.Renderer.Statement(l.Model, tree, model.Scope{Stage: model.Evaluating, This: l.This, Warehouse: l})
+	if err != nil {
+		return err
+	}
+	return l.Session(func(s *engine.Session) error { return do(s, sql) })
+}
+
+// Fetch implements [model.Warehouse].
+func (l Loan) Fetch(statement *ast.Node) (columns []relation.Column, cells [][]*string, err error) {
+	err = l.send(statement, func(s *engine.Session, sql string) error {
+		rows, err := s.Fetch(l.Context, sql, 0)
+		if err == nil {
+			columns, cells = rows.Columns, rows.Cells
+		}
+		return err
+	})
+	return columns, cells, err
+}
+
+// Describe implements [model.Warehouse].
+func (l Loan) Describe(query *ast.Node) (columns []relation.Column, err error) {
+	err = l.send(query, func(s *engine.Session, sql string) (err error) {
+		columns, err = s.Describe(l.Context, sql)
+		return err
+	})
+	return columns, err
+}
+
+// Kind implements [model.Warehouse].
+func (l Loan) Kind(name relation.Name) (kind string, err error) {
+	switch m := l.Renderer.Models.Get(name); {
+	case m == l.Model && !l.Exists:
+		return "", nil
+	case m != nil && m.Kind.Name == model.View:
+		return string(engine.PlainView), nil
+	case m != nil:
+		return string(engine.Table), nil
+	}
+	err = l.Session(func(s *engine.Session) error {
+		existing, err := s.Relations(l.Context, schemasOf([]relation.Name{name}))
+		kind = string(existing[s.Engine().Fold(name)])
+		return err
+	})
+	return kind, err
+}
+
+func sameSession(s *engine.Session) func(func(*engine.Session) error) error {
+	return func(use func(*engine.Session) error) error { return use(s) }
+}
+
+// lend gives the model's templates the loader's own session, in which they see what it has written.
+func (l *loader) lend(ctx context.Context, scope model.Scope, exists bool) model.Scope {
+	scope.Warehouse = Loan{ctx, sameSession(l.table.Session), l.renderer, l.model, l.table.Name, exists}
+	return scope
+}
