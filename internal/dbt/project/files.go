@@ -110,7 +110,7 @@ func (f *file) read(dir string) (err error) {
 }
 
 func (f *file) readSnapshots() error {
-	template, err := resource.Parse(f.File)
+	template, err := resource.Excerpt{Path: f.Path, Text: f.Text}.Parse()
 	if err != nil {
 		return err
 	}

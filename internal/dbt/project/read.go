@@ -130,7 +130,7 @@ func (r *reader) parse(d *draft) error {
 func (d *draft) enabled() bool { return d.Config.Flag("enabled", true) }
 
 func addWrittenRefs(d *draft) error {
-	parsed, err := resource.Parse(d.File())
+	parsed, err := d.Parse()
 	if err != nil {
 		return err
 	}

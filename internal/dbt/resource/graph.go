@@ -32,13 +32,13 @@ type Macro struct {
 }
 
 // Parse reads a template, with dbt's own tags.
-func Parse(file diag.File) (*jinja.Template, error) {
-	return jinja.Parse(file, "test", "data_test", "snapshot", "materialization")
+func (e Excerpt) Parse() (*jinja.Template, error) {
+	return jinja.ParseRange(e.File(), e.Line, e.Line+len(e.Text), "test", "data_test", "snapshot", "materialization")
 }
 
 // ParseMacros gives the macros of a file.
 func ParseMacros(file diag.File, pkg string) (macros []*Macro, err error) {
-	template, err := Parse(file)
+	template, err := Excerpt{Path: file.Path, Text: file.Text}.Parse()
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func (g *Graph) Index() error {
 	}
 	for _, m := range g.Macros {
 		if m.Compiled == nil {
-			template, err := Parse(m.File())
+			template, err := m.Parse()
 			if err != nil {
 				return err
 			}

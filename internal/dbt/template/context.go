@@ -82,7 +82,7 @@ func (c *Context) Render(source resource.Excerpt) (string, error) {
 	if !IsTemplate(source.Text) {
 		return source.Text, nil
 	}
-	template, err := resource.Parse(source.File())
+	template, err := source.Parse()
 	if err != nil {
 		return "", err
 	}
@@ -99,7 +99,7 @@ func (c *Context) Evaluate(v value.Value, at resource.Excerpt, skip func(key str
 		}
 		at.Text = text
 		var template *jinja.Template
-		if template, err = resource.Parse(at.File()); err == nil {
+		if template, err = at.Parse(); err == nil {
 			v, err = c.jinja().Evaluate(template)
 		}
 		return v

@@ -90,7 +90,7 @@ func (r *reach) others(own, used []*resource.Node) {
 func (r *reach) texts(v value.Value) {
 	resource.Map(v, "", nil, func(v value.Value) value.Value {
 		if text, ok := braced(v).(string); ok && IsTemplate(text) {
-			if template, err := resource.Parse(resource.Excerpt{Text: text}.File()); err == nil {
+			if template, err := (resource.Excerpt{Text: text}).Parse(); err == nil {
 				r.follow(template.References())
 			}
 		}
