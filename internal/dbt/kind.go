@@ -82,7 +82,7 @@ func (c *code) readSeed(fromFiles bool) (err error) {
 	n, m, definition := c.node, c.model, c.model.Definition
 	file := &m.Kind.Seed
 	m.Kind.Name, file.Path = model.Seed, filepath.Join(m.Dir, filepath.FromSlash(n.Path))
-	file.Settings.Delimiter = n.Config.Text("delimiter")
+	file.Settings = seed.Settings{Delimiter: n.Config.Text("delimiter"), KeepEmptyRows: true}
 	if fromFiles {
 		if definition.SeedHash, err = seed.Hash(file.Path); err != nil {
 			return err

@@ -29,6 +29,8 @@ type scanner struct {
 	cells []string // of the current row
 	line  int      // where the current row starts
 	lines int      // how many have been read
+
+	keepEmpty bool // a row of nothing but delimiters is not blank
 }
 
 // next moves to the next row that is not blank, or returns io.EOF.
@@ -52,7 +54,7 @@ func (s *scanner) next() error {
 			return errEncoding
 		case strings.IndexByte(row, 0) >= 0:
 			return errNUL
-		case err != nil || !allBlank(s.cells):
+		case err != nil || !allBlank(s.cells) || s.keepEmpty && len(s.cells) > 1:
 			return err
 		}
 	}

@@ -13,4 +13,5 @@ type Settings struct {
 	NAValues         []string            `json:"na_values,omitempty"`        // NULL in every column
 	ColumnNAValues   map[string][]string `json:"column_na_values,omitempty"` // NULL in the column named
 	KeepDefaultNA    *bool               `json:"keep_default_na,omitempty"`  // true when nil
+	KeepEmptyRows    bool                `json:"keep_empty_rows,omitempty"`  // a row of nothing but delimiters is one of NULLs
 }

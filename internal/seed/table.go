@@ -18,6 +18,8 @@ type Table struct {
 	unnamed  []int    // the empty ones among them
 	widths   [3]int   // the numbers of cells that a row may have
 	columns  []column
+
+	keepEmpty bool
 }
 
 func newTable(file source, settings Settings, declared []relation.Column) (*Table, error) {
@@ -25,7 +27,7 @@ func newTable(file source, settings Settings, declared []relation.Column) (*Tabl
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{layout: found, file: file, encoding: settings.Encoding, names: found.names()}
+	t := &Table{layout: found, file: file, encoding: settings.Encoding, names: found.names(), keepEmpty: settings.KeepEmptyRows}
 	for i, name := range t.names {
 		if name == "" && len(declared) == 0 {
 			t.unnamed = append(t.unnamed, i)
@@ -112,7 +114,7 @@ func (t *Table) WriteCSV(w io.Writer) error {
 // eachRow visits the rows under the header.
 func (t *Table) eachRow(visit func(cells []string, line int) error) error {
 	return t.file.read(t.encoding, func(input io.Reader) error {
-		s := scanner{syntax: t.syntax, input: input}
+		s := scanner{syntax: t.syntax, input: input, keepEmpty: t.keepEmpty}
 		for {
 			err := s.next()
 			switch {
