@@ -13,7 +13,7 @@ import (
 
 // layers is the table in docs/architecture.md. A package may import its own layer and those below.
 var layers = [][]string{
-	{"cmd"},
+	{"cmd", "bench"},
 	{"cli"},
 	{".", "console", "starter"},
 	{"execute", "unittest", "lint", "format", "tablediff", "metric", "trace", "dag", "external"},

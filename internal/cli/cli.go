@@ -40,6 +40,7 @@ func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	collectRarely()
 	a := &app{Console: console.New(os.Stdin, os.Stdout, os.Stderr)}
 	root := a.root()
 	root.SetArgs(args)
@@ -107,7 +108,7 @@ type action func(ctx context.Context, project *weft.Project, args []string) erro
 // command makes a command that works on the project.
 func (a *app) command(use, short string, args cobra.PositionalArgs, do action) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(c *cobra.Command, args []string) (err error) {
-		a.options.Events, a.options.Intercept = a.Show, a.log.intercept
+		a.options.Events, a.options.Intercept = a.show, a.log.intercept
 		project, err := weft.Open(a.options)
 		if err != nil {
 			return err

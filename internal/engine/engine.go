@@ -43,6 +43,8 @@ type Traits struct {
 	CaselessNames     bool // of catalogs, schemas and tables
 	CaselessColumns   bool
 
+	Checkpoint string // frees the memory of newly written tables, while no transaction is open; "" where none is held
+
 	KeyType  string // an indexable, case-sensitive string of at least 255 characters
 	TextType string // text of any size
 }

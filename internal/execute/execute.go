@@ -173,10 +173,11 @@ func (r *run) takeSteps(ctx context.Context) error {
 	if r.rehearsal {
 		workers = 1
 	}
+	checkpoints := r.newCheckpoints()
 	prerequisites := func(name relation.Name) []relation.Name { return r.snapshots[name].Prerequisites() }
 	failed, skipped := graph.Run(ctx, names, prerequisites, workers, func(name relation.Name) error {
 		if step := r.steps[name]; step != nil {
-			return r.take(ctx, step)
+			return checkpoints.around(ctx, func() error { return r.take(ctx, step) })
 		}
 		return nil
 	})

@@ -44,6 +44,7 @@ func (s *setup) traits(connection config.Connection) engine.Traits {
 		Comments:         connection.RegisterComments,
 		CaselessNames:    true,
 		CaselessColumns:  true,
+		Checkpoint:       "CHECKPOINT",
 		KeyType:          "VARCHAR",
 		TextType:         "VARCHAR",
 	}

@@ -1,0 +1,25 @@
+package cli
+
+import (
+	"os"
+	"runtime/debug"
+
+	"github.com/weftsql/weft/internal/event"
+)
+
+// collectRarely suits loading a project, nearly all of whose allocations stay in use.
+func collectRarely() { collectAt(400) }
+
+func collectAt(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
+}
+
+// show also hands memory over to the engine once that does the work.
+func (a *app) show(e event.Event) {
+	if _, started := e.(event.Started); started {
+		collectAt(40)
+	}
+	a.Show(e)
+}
