@@ -71,7 +71,7 @@ func repeatedColumns(m *model.Model) (faults []error) {
 // missingKeys checks that the columns which a kind names exist.
 func missingKeys(m *model.Model) (faults []error) {
 	need := func(role, name string, span ast.Span) {
-		if name != "" && m.Columns != nil && !hasColumn(m.Columns, name) {
+		if name != "" && m.Columns != nil && !partial(m) && !hasColumn(m.Columns, name) {
 			faults = append(faults, m.Errorf(span, "%s names %s, which is not a column of the model", role, name).
 				WithHint("its columns are %s", strings.Join(m.Columns, ", ")).Suggest(name, m.Columns))
 		}

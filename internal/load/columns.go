@@ -98,8 +98,13 @@ func (l linker) catalog(m *model.Model, d *dialect.Dialect) scope.Catalog {
 				columns[i] = folded
 			}
 		}
-		return scope.Table{Key: parent, Columns: columns}
+		return scope.Table{Key: parent, Columns: columns, Partial: partial(parent)}
 	}
+}
+
+// partial reports whether a model's query may give columns beyond those that are known.
+func partial(m *model.Model) bool {
+	return m.Declared == nil && m.Scopes != nil && m.Scopes.Root.Partial
 }
 
 // typedColumns gives a model's columns, with the types that it declares or casts to. The model may be nil.

@@ -22,6 +22,7 @@ func (f *frame) readProjection(n *ast.Node) {
 		rest.Rest, f.q.Open = true, true
 		f.renames = append(f.renames, &rest.Expr)
 	case n.Kind == ast.Alias:
+		f.q.Partial = f.q.Partial || f.dialect.Scoping.UnnestsStructs && f.generates(value.Unparen())
 		f.addColumn(f.dialect.NameOf(n.AliasName()), value, how)
 	case n.Unparen().Kind == ast.Column:
 		f.addColumn(f.dialect.NameOf(n.Unparen().Last()), value, how)
@@ -42,11 +43,15 @@ func (f *frame) spreads(n *ast.Node, aliased bool) bool {
 	case ast.MacroCall:
 		return !aliased
 	case ast.Call: // unnest(a_struct), explode(a_map)
-		if (!aliased || n.Child(ast.NamedArg) != nil) && f.dialect.Function(n.Text).Is(dialect.Generator) {
+		if (!aliased || n.Child(ast.NamedArg) != nil) && f.generates(n) {
 			return true
 		}
 	}
 	return hasColumnsCall(n)
+}
+
+func (f *frame) generates(n *ast.Node) bool {
+	return n.Kind == ast.Call && f.dialect.Function(n.Text).Is(dialect.Generator)
 }
 
 // hasColumnsCall reports whether an expression is repeated for each column that COLUMNS(...) matches.

@@ -118,6 +118,7 @@ func (f *frame) readName(s *Source, name *ast.Node) {
 		if f.catalog != nil {
 			table := f.catalog(name)
 			s.Key, s.Listed, s.Columns, s.Open = table.Key, table.Columns, table.Columns, table.Columns == nil
+			s.partial = table.Partial
 		}
 		return
 	case c.busy:
@@ -144,7 +145,7 @@ func (f *frame) arrayPath(s *Source) *ast.Node {
 }
 
 func (s *Source) showQuery(q *Query) {
-	s.Query, s.Columns, s.Open = q, q.names, q.Open
+	s.Query, s.Columns, s.Open, s.partial = q, q.names, q.Open, q.Partial
 }
 
 // rename gives the first columns of a source the names that an alias lists.
@@ -185,7 +186,7 @@ func (f *frame) addSource(s *Source) {
 func (f *frame) sources() []*Source { return f.q.Sources[:f.visible] }
 
 // mayHaveMore reports whether a name that is not listed could be a column of the source.
-func (s *Source) mayHaveMore() bool { return s.Open || s.unnamed }
+func (s *Source) mayHaveMore() bool { return s.Open || s.unnamed || s.partial }
 
 // mayMerge reports whether a join could make one column of several with the name.
 func (f *frame) mayMerge(name string) bool {

@@ -17,6 +17,7 @@ type Catalog func(name *ast.Node) Table
 type Table struct {
 	Key     any      // the caller's own identity for the table, handed back in each Source
 	Columns []string // in order, normalized; nil when unknown
+	Partial bool     // it may have other columns too
 }
 
 // Result is a resolved query. CTEs that nothing reads are left out, as engines leave them out.
@@ -37,6 +38,7 @@ type Query struct {
 	Clauses []*Expr // all that is not a column: FROM with its conditions, WHERE, DISTINCT, the set operator, ...
 
 	Open       bool // some column stands for any number of columns, so positions are unknown
+	Partial    bool // a column may turn out to be several with other names, which only its type could tell
 	Aggregates bool // an aggregate function folds its rows
 	Subtotals  bool // it has ROLLUP, CUBE or GROUPING SETS
 	Entangled  bool // any column may bear on the rows and on any other column, as in recursion or PIVOT
@@ -69,6 +71,7 @@ type Source struct {
 	Renamed   bool // an alias lists names for its columns
 	Recursive bool // it is a CTE read from within itself
 
+	partial bool // as Query.Partial
 	unnamed bool // some listed column has no known name
 	hidden  bool // the right side of a semi or anti join
 	index   index

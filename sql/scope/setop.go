@@ -16,6 +16,7 @@ func (f *frame) readSetOp() {
 		f.addSource(source)
 	}
 	left, right := f.q.Sources[0], f.q.Sources[1]
+	f.q.Partial = left.partial || right.partial
 	byName := n.HasWord("NAME") || n.HasWord("CORRESPONDING")
 	switch {
 	case !byName:

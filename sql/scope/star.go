@@ -16,6 +16,7 @@ type field struct {
 
 // readStar adds the columns that * or t.* stands for.
 func (f *frame) readStar(star *ast.Node) {
+	f.q.Partial = f.q.Partial || slices.ContainsFunc(f.q.Sources, isPartial)
 	fields, complete := f.starFields(star)
 	if complete = f.editFields(fields, star, complete) && complete; !complete {
 		rest := f.addRest(star)
@@ -37,6 +38,8 @@ func (f *frame) readStar(star *ast.Node) {
 		}
 	}
 }
+
+func isPartial(s *Source) bool { return s.partial }
 
 func (f *frame) reportStar(star *ast.Node, rest *Column) {
 	problem := Problem{Kind: UnexpandedStar, Node: star}
@@ -143,7 +146,7 @@ func (f *frame) editFields(fields []field, star *ast.Node, complete bool) bool {
 				}
 			}
 			certain = certain && (found == 1 || found > 1 && edit.Kind == ast.Exclude)
-			if found == 0 && complete && len(path) == 1 && !slices.Contains(names, "") {
+			if found == 0 && complete && !f.q.Partial && len(path) == 1 && !slices.Contains(names, "") {
 				f.Problems = append(f.Problems, Problem{UnknownColumn, path[0], name, f.q.Sources, names})
 			}
 		}
