@@ -139,11 +139,11 @@ func (Standard) CreateSchema(schema string) string { return "CREATE SCHEMA IF NO
 
 // Replace is DROP and CREATE.
 func (Standard) Replace(what RelationType, target, body string) []string {
-	return []string{dropStatement(what, target), "CREATE " + string(what) + " " + target + " " + body}
+	return []string{DropStatement(what, target), "CREATE " + string(what) + " " + target + " " + body}
 }
 
 // DropTemporary is DROP TABLE.
-func (Standard) DropTemporary(table string) string { return dropStatement(Table, table) }
+func (Standard) DropTemporary(table string) string { return DropStatement(Table, table) }
 
 // DeleteJoined is DELETE with USING.
 func (Standard) DeleteJoined(table, source, match string) string {

@@ -11,11 +11,12 @@ import (
 
 // Drop drops a relation if it exists. It never cascades: the error names what depends on the relation.
 func (s *Session) Drop(ctx context.Context, name relation.Name, what RelationType) error {
-	_, err := s.Exec(ctx, dropStatement(what, s.engine.Quote(name)))
+	_, err := s.Exec(ctx, DropStatement(what, s.engine.Quote(name)))
 	return err
 }
 
-func dropStatement(what RelationType, target string) string {
+// DropStatement drops the relation with a quoted name, if it exists.
+func DropStatement(what RelationType, target string) string {
 	return "DROP " + string(what) + " IF EXISTS " + target
 }
 

@@ -39,7 +39,7 @@ func (Standard) Switch(ctx context.Context, s *Session, views []View, drop []rel
 	e := s.engine
 	statements := make([]string, 0, len(views)+len(drop))
 	for _, name := range drop {
-		statements = append(statements, dropStatement(PlainView, e.Quote(name)))
+		statements = append(statements, DropStatement(PlainView, e.Quote(name)))
 	}
 	for _, view := range views {
 		var columns []relation.Column

@@ -134,7 +134,12 @@ func (l *load) createFilled(ctx context.Context) error {
 // create makes the relation in place of any that has its name. The columns are those that it will have, if known.
 func (l *load) create(ctx context.Context, body string, columns []relation.Column) error {
 	what := Type(l.Model, l.traits)
-	err := l.Session.Reshape(ctx, engine.Reshaping{Name: l.Name, Statements: l.spell.Replace(what, l.target, body), Replaces: true, Ours: l.Ours})
+	statements, err := l.makeWay(ctx, what)
+	if err != nil {
+		return err
+	}
+	statements = append(statements, l.spell.Replace(what, l.target, body)...)
+	err = l.Session.Reshape(ctx, engine.Reshaping{Name: l.Name, Statements: statements, Replaces: true, Ours: l.Ours})
 	if err != nil {
 		return err
 	}
@@ -145,6 +150,19 @@ func (l *load) create(ctx context.Context, body string, columns []relation.Colum
 		}
 	}
 	return l.Session.Script(ctx, l.engine.Comments(what, l.Name, l.Model.Description, l.columns, l.Model.ColumnDescriptions)...)
+}
+
+// makeWay gives the statement that drops a relation of another type, which no engine replaces. Only the model's own
+// name, in a production without views, outlives a change of kind.
+func (l *load) makeWay(ctx context.Context, what engine.RelationType) ([]string, error) {
+	if l.Name != l.Model.Name {
+		return nil, nil
+	}
+	existing, err := l.Session.Relations(ctx, []relation.Name{{Catalog: l.Name.Catalog, Schema: l.Name.Schema}})
+	if old, exists := existing[l.engine.Fold(l.Name)]; exists && old != what {
+		return []string{engine.DropStatement(old, l.target)}, err
+	}
+	return nil, err
 }
 
 func (l *load) definitions(columns []relation.Column) string {
