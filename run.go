@@ -161,7 +161,7 @@ func (p *Project) Revert(ctx context.Context, to string, options PlanOptions) (*
 	if err != nil {
 		return nil, err
 	}
-	in.Base, in.Start = env, old.Start
+	in.Base, in.Restored, in.Start = env, old, old.Start
 	pl, err := p.planChanges(ctx, in, seen, sign(models), options)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package weft
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/weftsql/weft/internal/diag"
@@ -49,7 +50,7 @@ func (p *Project) wanted(ctx context.Context, local *signed, linkErr error, in p
 	files = slices.DeleteFunc(slices.Clone(files), func(m *model.Model) bool { return kept[m.Name] })
 	models, err := load.Link(append(files, restored...))
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, errors.New("models that are not selected, or of other projects, are taken as deployed, whatever their files say now"))
 	}
 	return sign(models), p.checkRemovals(models, in.Base)
 }

@@ -159,7 +159,8 @@ func (a *app) revertCommand() *cobra.Command {
 		})
 	how.flags(c, a)
 	schemaChangeFlags(c, &options)
-	c.Flags().StringVar(&to, "to", "", "a plan that `weft history` lists (default: the one before the last)")
+	c.Flags().StringVar(&to, "to", "", "a plan that 'weft history' lists (default: the one before the last)")
+	c.Flags().StringVar(&options.EffectiveFrom, "effective-from", "", "load the tables that are kept again from this day")
 	c.Flags().StringVar(&options.ExecutionTime, "execution-time", "", "the time to take for now")
 	return c
 }

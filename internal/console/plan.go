@@ -69,6 +69,11 @@ func (c *Console) Changes(p *plan.Plan, diffs bool) {
 		c.Change(change, diffs)
 	}
 	c.section("Indirectly modified:", indirect)
+	var kept []string
+	for _, name := range p.Kept {
+		kept = append(kept, "= "+name.String())
+	}
+	c.section("Reached, but not rebuilt, as the change was called non-breaking by hand:", kept)
 	if len(p.Spared) > 0 {
 		c.Printf("\n%s %s downstream, which the changes do not reach.\n", c.Bold("Spared:"), Count(len(p.Spared), "model"))
 		for _, name := range p.Spared {

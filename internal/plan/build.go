@@ -27,6 +27,7 @@ type node struct {
 	*snapshot.Snapshot
 	parents      []*node
 	before, live *snapshot.Snapshot // in the base environment, and in production
+	restored     *snapshot.Snapshot // in the revision that a revert goes back to
 
 	modified bool         // it or an ancestor differs from production
 	restated interval.Set // days that the user wants loaded again
@@ -66,6 +67,7 @@ func Build(in Input) (*Plan, error) {
 	for _, n := range p.order {
 		p.decide(n)
 	}
+	p.checkEffectiveFrom()
 	p.reopenOthers()
 	p.listChanges()
 	p.promote()
@@ -77,6 +79,10 @@ func (p *planner) checkOptions() error {
 	switch {
 	case p.Start != 0 && p.End != 0 && p.Start >= p.End:
 		return errors.New("the start must be before the end")
+	case p.Restate != nil && p.Start > p.Now:
+		return errors.New("the start of a restatement cannot be in the future")
+	case p.MinIntervals < 0:
+		return errors.New("--min-intervals cannot be negative")
 	case p.EffectiveFrom > p.Now:
 		return errors.New("--effective-from cannot be in the future")
 	case p.production && p.Current != nil && p.Current.InPlace != p.InPlace:
@@ -85,13 +91,20 @@ func (p *planner) checkOptions() error {
 	return nil
 }
 
+// checkEffectiveFrom keeps a forgotten --forward-only from rebuilding the days that were meant to stay.
+func (p *planner) checkEffectiveFrom() {
+	if p.EffectiveFrom != 0 && !p.ForwardOnly && !slices.ContainsFunc(p.order, (*node).goesForward) {
+		p.faults = append(p.faults, errors.New("--effective-from is for forward-only changes, and this plan has none: see --forward-only"))
+	}
+}
+
 func (p *planner) makeNodes() {
-	before, live := p.Base.ByName(), p.Production.ByName()
+	before, live, restored := p.Base.ByName(), p.Production.ByName(), p.Restored.ByName()
 	p.nodes = make(map[relation.Name]*node, len(p.Wanted))
 	for _, wanted := range p.Wanted {
 		own := *wanted
 		own.Table, own.Preview, own.View = relation.Name{}, relation.Name{}, relation.Name{}
-		n := &node{Snapshot: &own, before: before[own.Name], live: live[own.Name]}
+		n := &node{Snapshot: &own, before: before[own.Name], live: live[own.Name], restored: restored[own.Name]}
 		n.modified = n.live == nil || n.edited(n.live) || n.live.Digest != n.Digest
 		for _, name := range n.Parents {
 			if parent := p.nodes[name]; parent != nil {
@@ -139,6 +152,7 @@ func (p *planner) decide(n *node) {
 		}
 	}
 	p.setWindow(n)
+	p.guardHistory(n)
 	switch {
 	case n.HoldsRows():
 		p.chooseTable(n)
@@ -179,6 +193,8 @@ func (n *node) anyParent(test func(*node) bool) bool { return slices.ContainsFun
 func (n *node) edited(other *snapshot.Snapshot) bool {
 	return other == nil || other.Fingerprint != n.Fingerprint
 }
+
+func (n *node) goesForward() bool { return n.binding != nil && n.binding.ForwardOnly }
 
 func (n *node) forced() bool { return n.anyParent(func(parent *node) bool { return parent.forces }) }
 

@@ -19,6 +19,7 @@ type Input struct {
 	Current    *snapshot.Environment // as it is stored
 	Base       *snapshot.Environment // what changes are counted from: Current, or the one that it is created from
 	Production *snapshot.Environment
+	Restored   *snapshot.Environment // for a revert, the revision that it goes back to
 	Tables     map[relation.Name]*snapshot.Table
 
 	Naming snapshot.Naming
@@ -65,6 +66,7 @@ type Plan struct {
 
 	Changes []Change
 	Spared  []relation.Name // downstream of a change that does not reach them
+	Kept    []relation.Name // reached by a change that was called non-breaking by hand
 
 	Records    []*snapshot.Table                    // new or updated before loading
 	Reopenings map[relation.Name]snapshot.Reopening // in this environment's tables

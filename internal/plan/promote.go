@@ -26,7 +26,9 @@ func (p *planner) listChanges() {
 		case n.before == nil:
 			change.Category = Added
 		case kept && change.Indirect:
-			if below && n.Publishable() {
+			if n.before.Digest != n.Digest {
+				p.plan.Kept = append(p.plan.Kept, n.Name)
+			} else if below && n.Publishable() {
 				p.plan.Spared = append(p.plan.Spared, n.Name)
 			}
 			continue

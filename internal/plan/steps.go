@@ -24,15 +24,15 @@ func (p *planner) planTable(n *node) {
 		p.schedule(n, w)
 		return
 	}
-	forwardOnly := n.binding != nil && n.binding.ForwardOnly
+	forwardOnly := n.goesForward()
 	preview := p.preview(n)
-	if forwardOnly || preview.Restated && n.before != nil && preview.Name == n.before.Preview || p.unfitForProduction(n, w) {
+	if forwardOnly || preview.Lasting && n.before != nil && preview.Name == n.before.Preview || p.unfitForProduction(n, w) {
 		if forwardOnly && p.Start == 0 {
 			n.window.Start = max(n.origin, p.previewStart(n, preview))
 		}
 		n.Preview, n.unreliable = preview.Name, true
 		w = p.assess(n, preview)
-		w.record.Restated = preview.Restated || len(n.restated) > 0
+		w.record.Lasting = preview.Lasting || len(n.restated) > 0 || p.assumes(n)
 		if forwardOnly && p.NoPreview && !p.CatchUp {
 			w.load = nil
 		}
@@ -47,7 +47,7 @@ func (p *planner) unfitForProduction(n *node, w work) bool {
 	if len(w.load) == 0 {
 		return false
 	}
-	if n.isLive(n.table) && (!n.matchesLive() || len(n.restated) > 0) {
+	if p.assumes(n) || n.isLive(n.table) && (!n.matchesLive() || len(n.restated) > 0) {
 		return true
 	}
 	earlier := interval.NewSet(interval.Range{Start: n.origin, End: w.load[0].Start})
@@ -112,6 +112,9 @@ func (p *planner) mayLoad(n *node) bool {
 	return n.Kind == model.Seed || n.selected && !p.SkipBackfill
 }
 
+// assumes reports whether the node's days are recorded without being loaded.
+func (p *planner) assumes(n *node) bool { return p.EmptyBackfill && n.Kind != model.Seed }
+
 // missing gives the days of the window, from start on, that a ledger lacks.
 func (p *planner) missing(n *node, loaded interval.Set, start interval.Time) interval.Set {
 	switch {
@@ -148,7 +151,7 @@ func (p *planner) schedule(n *node, w work) {
 	}
 
 	step := &Step{Snapshot: n.Snapshot, Table: record, AllowDestructive: p.AllowDestructive[n.Name] || p.refreshes(n), AllowAdditive: p.AllowAdditive[n.Name] || p.refreshes(n)}
-	if n.binding != nil && n.binding.ForwardOnly && (n.before == nil || n.before.Digest != n.Digest) {
+	if n.goesForward() && (n.before == nil || n.before.Digest != n.Digest) {
 		step.Evolves = n.Table
 	}
 	n.covered = ledger.Loaded
@@ -156,7 +159,7 @@ func (p *planner) schedule(n *node, w work) {
 	all := batches(n, w.load)
 	for i, batch := range all {
 		done := Completed(record, batch)
-		if inCopy := step.Adopts && i < len(all)-1-n.Schedule.Lookback; inCopy || p.EmptyBackfill && n.Kind != model.Seed {
+		if inCopy := step.Adopts && i < len(all)-1-n.Schedule.Lookback; inCopy || p.assumes(n) {
 			step.Assume = step.Assume.Union(done)
 		} else {
 			step.Batches = append(step.Batches, batch)

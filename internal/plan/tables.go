@@ -85,12 +85,26 @@ func (p *planner) reusable(n *node, live *snapshot.Table) *snapshot.Table {
 	return nil
 }
 
+// guardHistory refuses to leave the table of a forward-only model behind, whatever the model turns into.
+func (p *planner) guardHistory(n *node) {
+	live := p.tableOf(n.live)
+	if live == nil || !live.Ledger.Created || !n.live.ForwardOnly || p.AllowDestructive[n.Name] || p.Refresh[n.Name] && !n.live.Protected {
+		return
+	}
+	// An environment that has the change already was allowed to.
+	if n.movedFrom(n.live) && n.movedFrom(n.before) {
+		p.faults = append(p.faults, fmt.Errorf("changing the kind or the gateway of the forward-only model %s is destructive, as its history is left behind: pass --allow-destructive-model %[1]s", n.Name))
+	}
+}
+
+// movedFrom reports whether the other's table could not serve the node, whatever their queries.
+func (n *node) movedFrom(other *snapshot.Snapshot) bool {
+	return other == nil || n.Kind != other.Kind || n.Gateway != other.Gateway
+}
+
 // bind decides whether production's table is to answer to the node's new digest.
 func (p *planner) bind(n *node, live *snapshot.Table) *snapshot.Binding {
-	if n.Kind == model.Seed || n.Kind != n.live.Kind || n.Gateway != n.live.Gateway {
-		if n.live.ForwardOnly && !p.AllowDestructive[n.Name] && (!p.Refresh[n.Name] || n.live.Protected) {
-			p.faults = append(p.faults, fmt.Errorf("changing the kind or the gateway of the forward-only model %s is destructive, as the new table starts without its history: pass --allow-destructive-model %[1]s", n.Name))
-		}
+	if n.Kind == model.Seed || n.movedFrom(n.live) {
 		return nil
 	}
 	stored, wasBound := live.Binding(n.Digest)
@@ -100,6 +114,8 @@ func (p *planner) bind(n *node, live *snapshot.Table) *snapshot.Binding {
 		return nil // production has moved on, and this environment is behind
 	case n.ForwardOnly || stored.ForwardOnly:
 		return forwardOnly
+	case n.restored != nil && n.restored.Table == live.Name && p.production && !p.InPlace:
+		return forwardOnly // the change that is reverted kept this table, and so does the way back
 	case p.ForwardOnly && (n.before == nil || n.before.Digest != n.Digest):
 		return forwardOnly
 	case wasBound && !n.forced():
@@ -116,7 +132,7 @@ func (p *planner) bind(n *node, live *snapshot.Table) *snapshot.Binding {
 
 func (p *planner) followsForwardOnly(n *node) bool {
 	for name := range n.upstream {
-		if binding := p.nodes[name].binding; binding != nil && binding.ForwardOnly {
+		if p.nodes[name].goesForward() {
 			return true
 		}
 	}
@@ -226,5 +242,5 @@ func recordFor(n *node, table *snapshot.Table) *snapshot.Table {
 
 func sameRecord(a, b *snapshot.Table) bool {
 	return a != nil && a.Digest == b.Digest && a.Loading == b.Loading && a.Unit == b.Unit && a.Protected == b.Protected &&
-		a.Restated == b.Restated && maps.Equal(a.Parents, b.Parents)
+		a.Lasting == b.Lasting && maps.Equal(a.Parents, b.Parents)
 }

@@ -24,9 +24,9 @@ type Table struct {
 	Unit      interval.Unit                   `json:"unit,omitempty"`
 	Protected bool                            `json:"protected,omitempty"`
 
-	Preview  bool `json:"preview,omitempty"`
-	Restated bool `json:"restated,omitempty"` // a preview that holds a restatement, kept even when production is as recent
-	Forced   bool `json:"forced,omitempty"`   // rebuilt for a change called breaking by hand, though its digest is the same
+	Preview bool `json:"preview,omitempty"`
+	Lasting bool `json:"lasting,omitempty"` // a preview that was restated or backfilled empty, kept even when production is as recent
+	Forced  bool `json:"forced,omitempty"`  // rebuilt for a change called breaking by hand, though its digest is the same
 
 	Ledger   Ledger    `json:"-"`
 	Bindings []Binding `json:"-"`

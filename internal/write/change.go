@@ -98,6 +98,9 @@ func (t *Table) Permit(change Change, allowDestructive, allowAdditive bool) (Cha
 	if t.rewritten() {
 		return change, nil
 	}
+	if err := t.guardValidity(change); err != nil {
+		return Change{}, err
+	}
 	kind := t.Model.Kind
 	destructive := slices.Concat(phrase("drops", change.Dropped), phrase("changes the type of", change.Retyped))
 	if err := t.judge("destructive", kind.OnDestructiveChange, allowDestructive, destructive); err != nil {
@@ -114,6 +117,18 @@ func (t *Table) Permit(change Change, allowDestructive, allowAdditive bool) (Cha
 		change.Added, change.Widened = nil, nil
 	}
 	return change, nil
+}
+
+// guardValidity refuses a new name for a validity column: starting empty, it would make every old version current.
+func (t *Table) guardValidity(change Change) error {
+	kind := t.Model.Kind
+	for _, column := range change.Added {
+		if kind.Name.KeepsHistory() && (strings.EqualFold(column.Name, kind.History.ValidFrom) || strings.EqualFold(column.Name, kind.History.ValidTo)) {
+			return t.Model.Errorf(t.Model.NameSpan, "the history of %s has no validity column %s", t.Model.Name, column.Name).
+				WithHint("rename the column in %s with ALTER TABLE, and plan again", t.Name)
+		}
+	}
+	return nil
 }
 
 func phrase(verb string, columns []relation.Column) []string {
