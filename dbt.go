@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/weftsql/weft/internal/config"
@@ -21,6 +22,7 @@ import (
 	"github.com/weftsql/weft/internal/plan"
 	"github.com/weftsql/weft/internal/relation"
 	"github.com/weftsql/weft/internal/render"
+	"github.com/weftsql/weft/internal/seed"
 	"github.com/weftsql/weft/internal/snapshot"
 	"github.com/weftsql/weft/internal/unittest"
 )
@@ -62,6 +64,9 @@ func (p *Project) configure(dir string) (*config.Config, error) {
 		if err != nil {
 			return nil, err
 		}
+		for _, warning := range g.Warnings {
+			p.warn("%v", warning)
+		}
 		return dbt.New(g, settings.Dir, p.target), nil
 	})}
 	options.Gateway, options.Base = profile.Target.Text("name"), profile.Config
@@ -99,19 +104,33 @@ func (p *Project) findTests(ctx context.Context, chosen unittest.Selection) ([]*
 	if err != nil {
 		return nil, err
 	}
-	files, err := read.UnitTests(func(name relation.Name) (columns []relation.Column, err error) {
-		err = p.session(ctx, "", func(s *engine.Session) (err error) {
-			if columns, err = s.Columns(ctx, name); s.Engine().MissingRelation(err) {
-				return nil
-			}
-			return err
-		})
-		return columns, err
-	})
+	files, err := read.UnitTests(func(name relation.Name) ([]relation.Column, error) { return p.inputColumns(ctx, name) })
 	if err != nil {
 		return nil, err
 	}
 	return chosen.FindIn(p.Config, files)
+}
+
+// inputColumns gives the columns of a table that a unit test stands in for, or nil if it is yet to be built.
+func (p *Project) inputColumns(ctx context.Context, name relation.Name) (columns []relation.Column, err error) {
+	models, err := p.read()
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(models, func(m *model.Model) bool { return m.Name == name && m.Kind.Name == model.Seed }); i >= 0 {
+		table, err := seed.Open(models[i].Kind.Seed.Path, models[i].Kind.Seed.Settings, models[i].Declared)
+		if err != nil {
+			return nil, err
+		}
+		return table.Columns(), nil
+	}
+	err = p.session(ctx, "", func(s *engine.Session) (err error) {
+		if columns, err = s.Columns(ctx, name); s.Engine().MissingRelation(err) {
+			return nil
+		}
+		return err
+	})
+	return columns, err
 }
 
 // findStrangers lets a production plan of a dbt project take over what has the names of its new models.

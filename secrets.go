@@ -53,6 +53,9 @@ func withSettings(definition *model.Definition, change func(string) string) *mod
 	if d.Form == model.HooksForm {
 		d.Text = change(d.Text)
 	}
+	if d.Dbt != nil {
+		d.Dbt = json.RawMessage(change(string(d.Dbt)))
+	}
 	d.Variables = maps.Clone(d.Variables)
 	for name, value := range d.Variables {
 		var text string

@@ -67,8 +67,9 @@ type Config struct {
 	_ any `yaml:"loader_kwargs" refused:"weft runs no custom loaders"`
 	_ any `yaml:"env_vars" refused:"put environment variables in .env"`
 
-	root *node
-	env  environment
+	based bool // on another tool's files, any of which may read the environment
+	root  *node
+	env   environment
 }
 
 // ModelNaming is the model_naming section.

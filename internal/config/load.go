@@ -51,7 +51,7 @@ func Load(dir string, options Options) (*Config, error) {
 		return nil, err
 	}
 	maps.Copy(env, c.Dotenv)
-	c.env = env
+	c.env, c.based = env, options.Base.Text != ""
 	if c.root, err = readLayers(dir, env, options.Base); err != nil {
 		return nil, err
 	}

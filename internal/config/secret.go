@@ -11,13 +11,13 @@ func (c *Config) Secrets() map[string]string {
 	secrets, written := map[string]string{}, ""
 	for name, value := range c.env {
 		// Among a project's variables, a token is as likely to be a coin or a word.
-		if !soundsSecret(name) && !strings.HasSuffix(strings.ToLower(name), "token") {
+		if !soundsSecret(name) && !strings.HasSuffix(strings.ToLower(name), "token") && !strings.HasPrefix(name, "DBT_ENV_SECRET") {
 			continue
 		}
 		if written == "" {
 			written = c.written()
 		}
-		if strings.Contains(written, name) {
+		if c.based || strings.Contains(written, name) {
 			secrets[name] = value
 		}
 	}

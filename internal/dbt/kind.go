@@ -92,10 +92,13 @@ func (c *code) readSeed(fromFiles bool) (err error) {
 		}
 	}
 	file.Hash = definition.SeedHash
-	if types := n.Config.Map("column_types"); !types.IsZero() {
-		for _, name := range definition.SeedColumns { // those without a type are inferred
-			m.Declared = append(m.Declared, relation.Column{Name: name, Type: template.TranslateType(types.Text(name))})
+	for _, name := range definition.SeedColumns {
+		ident := ast.NewQuoted(name)
+		if !n.Config.Flag("quote_columns", true) {
+			ident = ast.NewIdent(name)
 		}
+		typ := template.TranslateType(n.Config.Map("column_types").Text(name)) // without one, it is inferred
+		m.Declared = append(m.Declared, relation.Column{Name: m.Target.Column(ident, m.Dialect), Type: typ})
 	}
 	return nil
 }

@@ -72,7 +72,7 @@ func typesFor(given resource.Data, input *resource.Node, known []relation.Column
 		if given.Text("format") == "csv" {
 			written = slices.Contains(strings.Split(header, ","), column.Name)
 		}
-		if !written || input.Type == resource.Source {
+		if !written || input.Type == resource.Source || input.Type == resource.Seed {
 			types.Set(column.Name, column.Type)
 		}
 	}

@@ -77,8 +77,7 @@ func describe(n *resource.Node) resource.Data {
 	entry, written := n.Describe(), n.Properties
 	switch n.Type {
 	case resource.Exposure:
-		return entry.With(resource.NewData("type", written.Text("type"), "owner", written.Map("owner"),
-			"label", written.Get("label"), "maturity", written.Get("maturity"), "url", written.Get("url")))
+		return entry
 	case resource.UnitTest:
 		entry.Dict().Delete("tags")
 		entry.Dict().Delete("meta")

@@ -31,6 +31,7 @@ type file struct {
 	docs       [][]string
 	properties resource.Data
 	lines      map[resource.Data]int // of the mappings in properties
+	rows       []string              // its lines
 }
 
 func (r *reader) list(p *pack) (files []*file, err error) {
@@ -96,7 +97,7 @@ func (f *file) read(dir string) (err error) {
 	case extension == ".md":
 		f.docs = docsBlock().FindAllStringSubmatch(f.Text, -1)
 	case extension != ".sql":
-		f.lines = map[resource.Data]int{}
+		f.lines, f.rows = map[resource.Data]int{}, strings.Split(f.Text, "\n")
 		f.properties, err = parseMapping(f.File, func(mapping resource.Data, line int) { f.lines[mapping] = line - 1 })
 	case f.holds == macros, f.holds == resource.Test && strings.HasPrefix(f.inner, "generic/"):
 		f.macros, err = resource.ParseMacros(f.File, f.pack.name)

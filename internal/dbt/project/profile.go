@@ -118,10 +118,21 @@ func (s *Settings) describe(output, target resource.Data, path string) (*Profile
 		}
 	}
 	// Targets often share a database and differ in their schema, so each schema has a state of its own.
-	gateway := resource.NewData("connection", connection, "state_schema", "weft_"+strings.ToLower(schema))
+	gateway := resource.NewData("connection", connection, "state_schema", "weft_"+strings.ToLower(schema), "variables", s.textVariables())
 	text, err := json.MarshalIndent(resource.NewData("project", s.Name, "model_defaults", resource.NewData("dialect", engine),
 		"gateways", resource.NewData(target.Text("name"), gateway)), "", " ")
 	return &Profile{target, diag.File{Path: path, Text: string(text)}}, err
+}
+
+// textVariables are the variables that could be passwords, for the configuration to tell by their names.
+func (s *Settings) textVariables() resource.Data {
+	texts := resource.NewData()
+	for name, v := range s.own.Map("vars").With(s.vars).All() {
+		if text, ok := v.(string); ok {
+			texts.Set(strings.ToLower(name), text)
+		}
+	}
+	return texts
 }
 
 // attach lists a DuckDB target's own database and the attached ones as catalogs.

@@ -20,7 +20,9 @@ type entry struct {
 	line int
 }
 
-func (e entry) place() resource.Excerpt { return resource.Excerpt{Path: e.file.Path, Line: e.line} }
+func (e entry) place() resource.Excerpt {
+	return resource.Excerpt{Path: e.file.Path, Line: e.line, Text: e.file.rows[max(0, min(e.line, len(e.file.rows)-1))]}
+}
 
 func (e entry) with(data resource.Data) entry { return entry{data, e.file, e.line} }
 
@@ -83,7 +85,7 @@ func (r *reader) propertyContext(p *pack) *template.Context {
 	return &template.Context{Graph: r.graph, Node: &resource.Node{Package: p.name}, Extra: value.Attrs{"doc": doc}}
 }
 
-// find gives the node that an entry describes. As in dbt, an entry for nothing is no fault.
+// find gives the node that an entry describes, or nil.
 func (r *reader) find(e entry, name string) *draft {
 	return r.named[[2]string{e.file.pack.name, name}]
 }
@@ -92,6 +94,7 @@ func (r *reader) describe(e entry) error { return r.patch(r.find(e, e.Text("name
 
 func (r *reader) patch(d *draft, e entry) error {
 	if d == nil {
+		r.graph.Warnings = append(r.graph.Warnings, e.place().Errorf("there is no file for %s, so its properties and tests are left out", e.Text("name")))
 		return nil
 	}
 	if !d.Properties.IsZero() {
@@ -166,7 +169,8 @@ func (r *reader) addSource(source entry) error {
 	}
 	var faults []error
 	for _, table := range source.Maps("tables") {
-		e := source.with(table.With(resource.NewData("source_description", source.Text("description"), "loader", source.Text("loader"))))
+		e := source.with(resource.NewData("source_description", source.Text("description"), "loader", source.Text("loader"),
+			"loaded_at_field", source.Get("loaded_at_field")).With(table))
 		d := e.draft(resource.Source)
 		d.Source, d.Inner = source.Text("name"), d.Original
 		d.ID, d.FQN = "source."+d.Package+"."+d.Source+"."+d.Name, slices.Insert(d.FQN, len(d.FQN)-1, d.Source)

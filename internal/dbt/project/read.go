@@ -152,8 +152,13 @@ func name(c *template.Context, n *resource.Node) error {
 
 // resolve drops what is disabled, with the tests of it, and finds what the rest refers to.
 func (r *reader) resolve() error {
-	g := r.graph
-	r.drafts = slices.DeleteFunc(r.drafts, func(d *draft) bool { return !d.enabled() || d.tested != nil && !d.tested.enabled() })
+	g, disabled := r.graph, map[string]bool{}
+	r.drafts = slices.DeleteFunc(r.drafts, func(d *draft) bool {
+		if !d.enabled() {
+			disabled[d.Name] = true
+		}
+		return !d.enabled() || d.tested != nil && !d.tested.enabled()
+	})
 	for _, d := range r.drafts {
 		g.Nodes = append(g.Nodes, d.Node)
 	}
@@ -163,11 +168,13 @@ func (r *reader) resolve() error {
 		if other := g.Node(d.ID); other != d.Node {
 			faults = append(faults, d.Errorf("duplicate %s %s: it is also defined in %s", d.Type, d.Name, other.Path))
 		}
-		missing := r.connect(d)
-		if missing == nil {
+		switch missing := r.connect(d); {
+		case missing == nil:
 			g.Nodes = append(g.Nodes, d.Node)
-		} else if other := r.named[[2]string{d.Package, missing.Name}]; d.Type != resource.Test && d.Type != resource.UnitTest || other == nil && missing.Source == "" && d.pack == r.packs[0] {
+		case d.Type != resource.Test && d.Type != resource.UnitTest:
 			faults = append(faults, r.missing(d, *missing))
+		case !disabled[missing.Name]:
+			g.Warnings = append(g.Warnings, d.Errorf("the test %s is left out, as there is no %s", d.Name, missing))
 		}
 	}
 	return diag.Join(faults...)

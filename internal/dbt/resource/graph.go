@@ -16,6 +16,7 @@ type Graph struct {
 	Env      map[string]string   `json:"env,omitempty"`      // environment variables, as they were when it was stored
 	Macros   []*Macro            `json:"macros,omitempty"`
 	Nodes    []*Node             `json:"nodes,omitempty"`
+	Warnings []error             `json:"-"`
 
 	byID     map[string]*Node
 	byName   map[[2]string][]*Node // by source and name

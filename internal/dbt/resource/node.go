@@ -3,6 +3,7 @@
 package resource
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -120,23 +121,37 @@ func (n *Node) Describe() Data {
 	if n.Type != Source {
 		d.Set("depends_on", NewData("macros", []string{}, "nodes", append([]string{}, n.Needs...)))
 	}
-	if n.Type == Exposure || n.Type == UnitTest {
+	switch n.Type {
+	case UnitTest:
 		return d
+	case Exposure:
+		return d.With(n.pick("type", "label", "maturity", "url"), NewData("owner", NewData("name", nil, "email", nil).With(n.Properties.Map("owner"))))
 	}
 	d = d.With(NewData("database", n.Database, "schema", n.Schema, "columns", n.describeColumns()))
 	if n.Type == Source {
-		return d.With(NewData("source_name", n.Source, "identifier", n.Alias,
+		d.Map("config").Set("freshness", Plain(n.Config.Get("freshness")))
+		return d.With(n.pick("loaded_at_field"), NewData("source_name", n.Source, "identifier", n.Alias,
 			"source_description", n.Properties.Text("source_description"), "loader", n.Properties.Text("loader")))
 	}
 	d = d.With(NewData("alias", n.Alias, "raw_code", n.Text))
 	if n.Type == Model {
-		d = d.With(NewData("version", OrNone(n.Version), "latest_version", OrNone(n.Latest)))
+		d = d.With(NewData("version", OrNone(n.Version), "latest_version", OrNone(n.Latest), "group", n.Config.Get("group"),
+			"access", cmp.Or(n.Config.Text("access"), "protected"), "contract", NewData("enforced", n.Config.Map("contract").Flag("enforced", false))))
 	}
 	if g := n.Generic; g != nil {
 		d = d.With(NewData("column_name", OrNone(g.Column), "attached_node", g.Tested,
 			"test_metadata", NewData("name", g.Name, "namespace", OrNone(g.Namespace), "kwargs", Plain(g.Arguments.Dict()))))
 	}
 	return d
+}
+
+// pick gives some of the node's properties, with nil for those that it lacks.
+func (n *Node) pick(keys ...string) Data {
+	picked := NewData()
+	for _, key := range keys {
+		picked.Set(key, Plain(n.Properties.Get(key)))
+	}
+	return picked
 }
 
 func (n *Node) describeColumns() Data {
