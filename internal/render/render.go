@@ -124,6 +124,7 @@ func (r Renderer) finish(s swapper, tree *ast.Node) (*ast.Node, error) {
 
 // translated gives a tree of a model in another dialect.
 func translated(m *model.Model, tree *ast.Node, opts translate.Options) (*ast.Node, error) {
+	opts.KeepFolding = true // as model.Target spells the names of tables and columns
 	tree, err := translate.Tree(tree, opts)
 	if fault, ok := errors.AsType[*translate.Error](err); ok {
 		return nil, m.File().Errorf(fault.Start, fault.End, "%v", fault)

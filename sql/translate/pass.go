@@ -1,7 +1,6 @@
 package translate
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,6 +24,7 @@ type pass struct {
 	root      *ast.Node
 	spellings map[string]*ast.Node // the root's identifiers by their text in lower case, once needed
 	unnamed   int                  // how many subqueries have been given an alias
+	helpers   int                  // how many helpers are being computed, one within another
 	repeats   int                  // how many expressions have been written twice
 	current   *ast.Node            // what an error is about
 }
@@ -39,6 +39,12 @@ func newPass(root *ast.Node, opts Options, d *dialect.Dialect, direction rules.D
 	return p
 }
 
+func (p *pass) run() *ast.Node {
+	result := p.Translate(p.root)
+	p.checkNesting(result, 0)
+	return result
+}
+
 // Translate gives a node in the SQL of the other side.
 func (p *pass) Translate(n *ast.Node) *ast.Node {
 	switch n.Kind {
@@ -48,8 +54,11 @@ func (p *pass) Translate(n *ast.Node) *ast.Node {
 	if result, ok := p.done[n]; ok {
 		return result
 	}
-	outer := p.current
-	if !rules.IsHelper(n) && (n.Span != outer.Span || n.Span.End == 0 || outer.Kind >= ast.Select) {
+	outer, helpers := p.current, p.helpers
+	if rules.IsHelper(n) {
+		p.helpers++
+		p.checkDepth(p.helpers)
+	} else if n.Span != outer.Span || n.Span.End == 0 || outer.Kind >= ast.Select {
 		p.current = n
 	}
 	prepared, repeats := p.prepare(p.normalize(n)), p.repeats
@@ -57,13 +66,12 @@ func (p *pass) Translate(n *ast.Node) *ast.Node {
 	if result == nil {
 		result = p.withoutRule(prepared)
 	} else if p.repeats != repeats {
-		size := 0
-		ast.Walk(result, func(*ast.Node) bool { p.checkSize(&size); return true })
+		p.checkSize(result)
 	}
 	if n.Comments != nil && result.Comments != n.Comments {
 		result = result.At(n)
 	}
-	p.current, p.done[n] = outer, result
+	p.current, p.helpers, p.done[n] = outer, helpers, result
 	return result
 }
 
@@ -96,7 +104,7 @@ func (p *pass) withoutRule(n *ast.Node) *ast.Node {
 	case ast.Cast:
 		allowed = n.Text == "CAST"
 	case ast.Param:
-		allowed = !strings.HasPrefix(n.Text, "#") // a column by position
+		allowed = strings.IndexAny(n.Text, "#@{") != 0 // one engine's variable, stage or position is another's operator
 	case ast.Quantified:
 		allowed = n.Kids[0].IsQuery()
 	case ast.Syntax:
@@ -156,71 +164,4 @@ func (p *pass) Family(n *ast.Node) types.Family {
 		family |= rules.Records
 	}
 	return family
-}
-
-// maxRepeated is the most nodes in an expression that has a part written twice, as nested repeats grow exponentially.
-const maxRepeated = 100_000
-
-// Repeat refuses an expression that cannot be written twice.
-func (p *pass) Repeat(n *ast.Node) {
-	p.repeats++
-	size := 0
-	for node := range n.All() {
-		if node.Kind == ast.Call && p.source.Function(node.Text).Is(dialect.Volatile) {
-			p.Refuse("it would call " + strings.ToUpper(node.Text) + " more than once; compute that in a subquery")
-		}
-		p.checkSize(&size)
-	}
-}
-
-// checkSize counts one more node of a tree whose parts may be shared.
-func (p *pass) checkSize(size *int) {
-	if *size++; *size > maxRepeated {
-		p.Refuse("the result would be too large; compute its arguments in a subquery")
-	}
-}
-
-// Refuse ends the translation with an error about the node that is being rewritten.
-func (p *pass) Refuse(reason string) { p.refuse(p.current, reason) }
-
-func (p *pass) refuse(n *ast.Node, reason string) {
-	start, end := n.Range()
-	if end == 0 {
-		start, end = p.current.Range()
-	}
-	panic(&Error{Start: start, End: end, Construct: describe(n), Reason: reason})
-}
-
-// describe names a construct as a user would.
-func describe(n *ast.Node) string {
-	switch n.Kind {
-	case ast.Call, ast.Niladic:
-		return "function " + strings.ToUpper(n.Text)
-	case ast.Method:
-		return describe(n.Last())
-	case ast.Parametric, ast.Table:
-		return describe(n.Kids[0])
-	case ast.Binary, ast.Unary, ast.Postfix, ast.Between, ast.In:
-		return "operator " + n.Text
-	case ast.Type:
-		if n.Text == "" {
-			return "type " + n.Kids[0].Dotted()
-		}
-		return "type " + n.Text
-	case ast.Literal, ast.Number:
-		return "literal " + n.Text
-	case ast.Index, ast.Slice:
-		return "a subscript"
-	case ast.Match:
-		return "MATCH_RECOGNIZE"
-	case ast.Star:
-		return "*"
-	case ast.Distinct:
-		return "DISTINCT ON"
-	case ast.OrderBy, ast.Ordered:
-		return "ORDER BY"
-	case ast.GroupBy:
-		return "GROUP BY"
-	}
-	return cmp.Or(n.Text, strings.ToUpper(n.Kind.String()))
 }

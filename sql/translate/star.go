@@ -29,7 +29,7 @@ func (p *pass) needsColumns(n *ast.Node) *ast.Node {
 	if !slices.ContainsFunc(items, isStar) || p.has(qualify) || p.has(rowValues) && p.types.Columns(n) == nil {
 		return nil
 	}
-	if len(n.KidsOf(ast.Distinct)) > 0 && !(p.has(distinctOn) && leadsOrder(n)) {
+	if p.lacksDistinctOn(n) {
 		return n.Child(ast.Distinct)
 	}
 	return n.Child(ast.Qualify)

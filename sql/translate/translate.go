@@ -17,6 +17,9 @@ import (
 type Options struct {
 	From, To *dialect.Dialect
 	Catalog  types.Catalog // optional: some constructs can be translated only when a column's type is known
+	// KeepFolding has names stored as From would store them, with quotes where To would fold them otherwise. Without
+	// it a name keeps its case and its quotes, and so folds as To folds it.
+	KeepFolding bool
 }
 
 // Error is a construct, in the bytes from Start up to End, that has no faithful translation.
@@ -52,17 +55,17 @@ func Tree(n *ast.Node, opts Options) (translated *ast.Node, err error) {
 			panic(fault)
 		}
 	}(n)
-	n = respell(n, opts.From, opts.To)
+	n = respell(n, opts)
 	neutral := duckdb.Dialect()
 	if opts.From.Name != neutral.Name {
 		p := newPass(n, opts, opts.From, rules.Read)
 		p.source, p.prepare, p.types.Neutral = opts.From, p.read, p.Translate
-		n = p.Translate(p.root)
+		n = p.run()
 	}
 	if opts.To.Name != neutral.Name {
 		p := newPass(n, opts, opts.To, rules.Write)
 		p.source, p.prepare = neutral, p.write
-		n = p.finish(p.Translate(p.root))
+		n = p.finish(p.run())
 	}
 	return n, nil
 }

@@ -56,6 +56,22 @@ func TestText(t *testing.T) {
 	}
 }
 
+func TestKeepFolding(t *testing.T) {
+	for from, want := range map[string]string{
+		"duckdb":    `SELECT id, "total" FROM app.u JOIN "Kept"."As Is" ON TRUE`,
+		"snowflake": `SELECT "ID", "Total" FROM "APP"."U" JOIN "Kept"."As Is" ON TRUE`,
+	} {
+		opts := translate.Options{From: lookup(from), To: lookup("postgres"), KeepFolding: true}
+		tree, err := parse.Query(`SELECT Id, "Total" FROM App.U JOIN "Kept"."As Is" ON TRUE`, parse.Options{Dialect: opts.From})
+		if err == nil {
+			tree, err = translate.Tree(tree, opts)
+		}
+		if err != nil || print.SQL(tree, opts.To) != want {
+			t.Errorf("%s: got %s, %v", from, tree, err)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	nested := strings.Repeat("GREATEST(a, ", 40) + "b" + strings.Repeat(")", 40)
 	for _, c := range []struct{ from, to, text, at, message string }{
@@ -69,6 +85,8 @@ func TestRefusals(t *testing.T) {
 		{"duckdb", "postgres", "SELECT * EXCLUDE (a) FROM u", "EXCLUDE (a)", "not known"},
 		{"duckdb", "mysql", "SELECT a FROM u GROUP BY CUBE (a)", "CUBE (a)", "CUBE"},
 		{"duckdb", "mysql", "SELECT greatest(random(), a)", "greatest(random(), a)", "RANDOM more than once"},
+		{"duckdb", "mysql", "SELECT a" + strings.Repeat(" || a", 2000), "", "too large"},
+		{"duckdb", "bigquery", "SELECT a" + strings.Repeat(" % a", 2000), "", "too large"},
 		{"bigquery", "duckdb", "SELECT " + nested, "", "too large"},
 	} {
 		_, err := transpile(c.text, c.from, c.to)

@@ -23,7 +23,7 @@ func (p *pass) writeSelect(n *ast.Node) *ast.Node {
 	if !p.has(semiJoins) {
 		n = p.semiJoinsAsExists(n)
 	}
-	if len(n.KidsOf(ast.Distinct)) > 0 && !(p.has(distinctOn) && leadsOrder(n)) {
+	if p.lacksDistinctOn(n) {
 		n = p.distinctOnAsQualify(n)
 	}
 	if condition := n.Child(ast.Qualify); condition != nil && !p.has(qualify) {
@@ -139,12 +139,14 @@ func (p *pass) writeGroupBy(n *ast.Node) *ast.Node {
 	return n
 }
 
-// leadsOrder reports whether the keys of DISTINCT ON are the first of ORDER BY, as PostgreSQL demands.
-func leadsOrder(n *ast.Node) bool {
+// lacksDistinctOn reports whether a SELECT has a DISTINCT ON that the target cannot take. PostgreSQL demands that its
+// keys lead the ORDER BY.
+func (p *pass) lacksDistinctOn(n *ast.Node) bool {
 	keys, order := n.KidsOf(ast.Distinct), n.KidsOf(ast.OrderBy)
-	return n.Child(ast.Qualify) == nil && !slices.ContainsFunc(order[:min(len(keys), len(order))], func(ordered *ast.Node) bool {
+	isOther := func(ordered *ast.Node) bool {
 		return !slices.ContainsFunc(keys, func(key *ast.Node) bool { return ast.Equal(key, ordered.Kids[0]) })
-	})
+	}
+	return len(keys) > 0 && (!p.has(distinctOn) || n.Child(ast.Qualify) != nil || slices.ContainsFunc(order[:min(len(keys), len(order))], isOther))
 }
 
 func (p *pass) distinctOnAsQualify(n *ast.Node) *ast.Node {
