@@ -2,7 +2,6 @@ package audit_test
 
 import (
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -54,8 +53,6 @@ var cases = [][3]string{
 	{"chi_square(column := a, target_column := b, critical_value := 3.9, dependent := false)", "(1, 1), (2, 2)", "(1, 1), (1, 1), (2, 2), (2, 2)"},
 }
 
-var needsTranslation = regexp.MustCompile("regex|valid_(uuid|email|url)|string_length")
-
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -83,9 +80,6 @@ func TestBuiltinsOnEveryEngine(t *testing.T) {
 		enginetest.Exec(t, s, "CREATE TABLE known (id INT)", "INSERT INTO known VALUES (1), (NULL)")
 		for _, c := range cases {
 			name, _, _ := strings.Cut(c[0], "(")
-			if s.Engine().Traits().Name != "duckdb" && needsTranslation.MatchString(name) {
-				continue
-			}
 			for i, twin := range []string{name, name + "_non_blocking"} {
 				rendered := renderAudit(t, s.Engine().Traits().Dialect, strings.Replace(c[0], name, twin, 1), c[1+i])
 				found, err := s.Fetch(t.Context(), rendered.Query, 0)

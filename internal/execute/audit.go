@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/weftsql/weft/internal/engine"
@@ -35,6 +36,9 @@ func (l *loader) audit(ctx context.Context, days interval.Range) error {
 	audits, err := l.renderer.Audits(l.model, l.lend(ctx, l.scope(model.Auditing, days), true), rows)
 	if err != nil {
 		return err
+	}
+	if l.skips != nil {
+		audits = slices.DeleteFunc(audits, l.skips)
 	}
 	var rejection AuditError
 	for _, audit := range audits {
@@ -129,6 +133,34 @@ func (l *loader) loadedDays() interval.Range {
 	return l.ledger.Loaded.Hull()
 }
 
+// auditLate runs the non-blocking audits that had to wait for models built after their own. As they can reject
+// nothing, one that cannot run is only a warning.
+func (r *run) auditLate(ctx context.Context) {
+	for _, step := range r.Plan.Steps {
+		if len(r.Models.Get(step.Snapshot.Name).LateReads) == 0 || len(step.Batches) == 0 && !step.Audit {
+			continue
+		}
+		r.doing(step.Snapshot.Name.String())
+		l := r.newLoader(step, step.Table.Name, Locate)
+		l.skips = func(audit render.Audit) bool { return audit.Blocking }
+		days := l.loadedDays()
+		if last := len(step.Batches) - 1; last >= 0 {
+			days = interval.Range{Start: step.Batches[0].Start, End: step.Batches[last].End}
+		}
+		if err := l.auditStored(ctx, days); err != nil {
+			r.Events(event.Warning{Message: err.Error()})
+		}
+	}
+}
+
+// auditStored audits a table's days in a session of their own.
+func (l *loader) auditStored(ctx context.Context, days interval.Range) error {
+	return l.failure(l.engine.Retry(ctx, func(s *engine.Session) error {
+		l.table.Session, l.table.Exists = s, true
+		return l.audit(ctx, days)
+	}))
+}
+
 // Audit runs the audits of deployed models on their stored rows. Where days has no start or no end, the table's own
 // counts. The job's plan gives only the environment and the execution time.
 func (x *Executor) Audit(ctx context.Context, job Job, models []*model.Model, days interval.Range) error {
@@ -155,10 +187,7 @@ func (x *Executor) Audit(ctx context.Context, job Job, models []*model.Model, da
 		if days.End != 0 {
 			within.End = days.End
 		}
-		errs = append(errs, l.failure(l.engine.Retry(ctx, func(s *engine.Session) error {
-			l.table.Session, l.table.Exists = s, true
-			return l.audit(ctx, within)
-		})))
+		errs = append(errs, l.auditStored(ctx, within))
 	}
 	return errors.Join(errs...)
 }

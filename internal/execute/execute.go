@@ -181,6 +181,9 @@ func (r *run) takeSteps(ctx context.Context) error {
 		}
 		return nil
 	})
+	if len(failed) == 0 && ctx.Err() == nil {
+		r.auditLate(ctx)
+	}
 	finished := event.Finished{Failed: slices.SortedFunc(maps.Keys(failed), relation.Compare)}
 	finished.Skipped = slices.DeleteFunc(skipped, func(name relation.Name) bool { return r.steps[name] == nil })
 	r.Events(finished)

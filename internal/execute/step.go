@@ -35,14 +35,16 @@ type loader struct {
 	extra   int // pending batches beyond those that were planned
 	altered bool
 	adopted bool
+	skips   func(render.Audit) bool // nil when all audits run together
 }
 
 func (r *run) newLoader(step *plan.Step, name relation.Name, locate func(*snapshot.Snapshot) relation.Name) *loader {
 	m := r.Models.Get(step.Snapshot.Name)
 	warn := func(message string) { r.Events(event.Warning{Message: message}) }
+	renderer := r.renderer(m.Gateway, locate)
 	return &loader{
-		Step: step, run: r, model: m, engine: r.engines[m.Gateway], renderer: r.renderer(m.Gateway, locate),
-		table:  &write.Table{Model: m, Name: name, Ours: r.ours, Warn: warn},
+		Step: step, run: r, model: m, engine: r.engines[m.Gateway], renderer: renderer,
+		table:  &write.Table{Model: m, Name: name, Ours: r.ours, Warn: warn, Renderer: renderer},
 		ledger: step.Table.Ledger, marker: r.markers[name], pending: step.Batches,
 	}
 }
@@ -50,6 +52,9 @@ func (r *run) newLoader(step *plan.Step, name relation.Name, locate func(*snapsh
 func (r *run) take(ctx context.Context, step *plan.Step) error {
 	r.doing(step.Snapshot.Name.String())
 	l := r.newLoader(step, step.Table.Name, Locate)
+	if len(l.model.LateReads) > 0 {
+		l.skips = func(audit render.Audit) bool { return !audit.Blocking }
+	}
 	if len(l.model.Statements) > 0 && l.engine.Traits().SerialStatements {
 		r.statements.Lock()
 		defer r.statements.Unlock()

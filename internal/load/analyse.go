@@ -36,6 +36,7 @@ func (c *code) analyse(upstream model.Upstream, trace *macro.Trace) (a model.Ana
 	a.Phases[model.After], faults[2] = c.expandStatements(x, model.After)
 	a.Statements = slices.Concat(a.Phases[model.Before], a.Phases[model.After])
 	c.noteReads(&a, model.ByStatement, x.Dialect, slices.Concat(a.Statements, trace.Unsettled[inQuery:])...)
+	c.noteReads(&a, model.ByStatement, x.Dialect, c.mergeConditions(x)...)
 	a.Opaque, trace.Unsettled = hashTrees(x.Dialect, trace.Unsettled), nil
 
 	x.Moment.Stage = string(model.Promoting)
@@ -47,10 +48,26 @@ func (c *code) analyse(upstream model.Upstream, trace *macro.Trace) (a model.Ana
 	}
 	c.noteReads(&a, checker, x.Dialect, slices.Concat(a.Phases[model.OnVirtualUpdate], trace.Unsettled)...)
 	for _, audit := range a.Audits {
-		c.noteReads(&a, checker, audit.Dialect, audit.Query)
+		by := checker
+		if by == model.ByCheck && !audit.Blocking {
+			by = model.ByWarning
+		}
+		c.noteReads(&a, by, audit.Dialect, audit.Query)
 	}
 	a.OpaqueChecks, a.NeedsColumns = hashTrees(x.Dialect, trace.Unsettled), trace.NeedsColumns
 	return a, join(faults[:]...)
+}
+
+// mergeConditions expands when_matched and merge_filter, which may read tables.
+func (c *code) mergeConditions(x *macro.Expander) (expanded []*ast.Node) {
+	kind := &c.model.Kind
+	for _, written := range append(slices.Clip(kind.WhenMatched), kind.MergeFilter) {
+		if written != nil {
+			nodes, _ := x.Expand(written) // faults are reported with the kind
+			expanded = append(expanded, nodes...)
+		}
+	}
+	return expanded
 }
 
 func (c *code) noteReads(a *model.Analysis, by model.Reader, d *dialect.Dialect, trees ...*ast.Node) {

@@ -21,7 +21,7 @@ func (l linker) analyse(n *node, strict bool) {
 	m.Fingerprint = fingerprint(m)
 	m.Columns = ownColumns(m, nil)
 	if m.NeedsColumns {
-		analysis, err := m.Code.Analyse(l.find)
+		analysis, err := m.Code.Analyse(l.upstream(m))
 		if err != nil {
 			n.faults = append(n.faults, err)
 			return
@@ -83,7 +83,7 @@ func (l linker) catalog(m *model.Model, d *dialect.Dialect) scope.Catalog {
 		if name == (relation.Name{Table: model.AuditedRows}) {
 			name = m.Name
 		}
-		parent := l.find(name)
+		parent := l.upstream(m)(name)
 		if parent == nil {
 			return scope.Table{Key: name}
 		}

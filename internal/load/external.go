@@ -1,15 +1,9 @@
 package load
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-	yamlast "github.com/goccy/go-yaml/ast"
-	yamlparser "github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
-
+	"github.com/weftsql/weft/internal/config"
 	"github.com/weftsql/weft/internal/diag"
 	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/relation"
@@ -21,19 +15,29 @@ import (
 // externalModels reads a YAML list of tables. Each entry is rewritten as a MODEL block, so that it is compiled, stored
 // and shown as any other model is.
 func (p *project) externalModels(file diag.File) (models []*model.Model, err error) {
-	entries, places, err := readEntries(file)
-	faults := []error{err}
+	list, err := config.ParseYAML(file)
+	if err != nil {
+		return nil, err
+	}
+	if !list.IsList() && !list.IsNull() {
+		return nil, start(list).KeyErrorf("the file must be a list of tables, each with a name and columns")
+	}
+	var faults []error
 	var specific []*model.Model // for the chosen gateway, and so in place of those for any
-	for i, entry := range entries {
-		text, applies := p.externalSQL(entry)
-		if !applies {
+	for entry := range list.Children() {
+		gateway := field(entry, "gateway").Text()
+		if gateway != "" && !strings.EqualFold(gateway, p.cfg.Gateway.Name) {
 			continue
 		}
-		found, err := p.sqlModels(diag.File{Path: file.Path, Text: text})
-		if err != nil {
-			faults = append(faults, moved(err, func(message string) *diag.Error { return yamlError(file, places[i], message) }))
+		if !entry.IsMapping() {
+			faults = append(faults, entry.Errorf("each table must be a mapping with a name and columns"))
+			continue
 		}
-		if entry.ToMap()["gateway"] != nil {
+		found, err := p.sqlModels(diag.File{Path: file.Path, Text: p.externalSQL(entry)})
+		if err != nil {
+			faults = append(faults, moved(err, func(message string) *diag.Error { return start(entry).KeyErrorf("%s", message) }))
+		}
+		if gateway != "" {
 			specific = append(specific, found...)
 		} else {
 			models = append(models, found...)
@@ -46,91 +50,54 @@ func (p *project) externalModels(file diag.File) (models []*model.Model, err err
 	return append(only(models, func(m *model.Model) bool { return !overridden[m.Name] }), specific...), join(faults...)
 }
 
-func readEntries(file diag.File) (entries []yaml.MapSlice, places []*token.Token, err error) {
-	parsed, err := yamlparser.ParseBytes([]byte(file.Text), 0)
-	if err == nil && len(parsed.Docs) > 0 && parsed.Docs[0].Body != nil {
-		body := parsed.Docs[0].Body
-		list, ok := body.(*yamlast.SequenceNode)
-		if !ok {
-			return nil, nil, yamlError(file, body.GetToken(), "the file must be a list of tables, each with a name and columns")
-		}
-		for _, item := range list.Values {
-			places = append(places, item.GetToken())
-		}
-		err = yaml.NodeToValue(list, &entries, yaml.UseOrderedMap())
+// start gives the first entry of a mapping, whose key is the place to point at, and any other value itself.
+func start(v config.Value) config.Value {
+	for first := range v.Children() {
+		return first
 	}
-	if fault, ok := errors.AsType[yaml.Error](err); ok {
-		return nil, nil, yamlError(file, fault.GetToken(), fault.GetMessage())
-	}
-	return entries, places, err
+	return v
 }
 
-// yamlError underlines the line of a token.
-func yamlError(file diag.File, at *token.Token, message string) *diag.Error {
-	start, number := 0, 1
-	for line := range strings.Lines(file.Text) {
-		if at == nil || number == at.Position.Line {
-			indent := len(line) - len(strings.TrimLeft(line, " -"))
-			return file.Errorf(start+indent, start+len(line), "%s", message)
+func field(mapping config.Value, key string) config.Value {
+	for value := range mapping.Children() {
+		if value.Key() == key {
+			return value
 		}
-		start, number = start+len(line), number+1
 	}
-	return file.Errorf(start, start, "%s", message)
+	return config.Value{}
 }
 
-// externalSQL writes an entry as a MODEL block, and reports whether it is for the chosen gateway.
-func (p *project) externalSQL(entry yaml.MapSlice) (text string, applies bool) {
+// externalSQL writes an entry as a MODEL block.
+func (p *project) externalSQL(entry config.Value) string {
 	own := *p
-	if name, ok := entry.ToMap()["dialect"].(string); ok {
+	if name := field(entry, "dialect").Text(); name != "" {
 		if d, err := dialects.Lookup(name); err == nil { // an unknown one is refused with the block
 			own.dialect = d
 		}
 	}
 	properties := []string{"kind EXTERNAL"}
-	for _, item := range entry {
-		key := fmt.Sprint(item.Key)
-		switch columns, isMapping := item.Value.(yaml.MapSlice); {
-		case item.Value == nil:
-		case key == "gateway":
-			if !strings.EqualFold(fmt.Sprint(item.Value), p.cfg.Gateway.Name) {
-				return "", false
-			}
+	for value := range entry.Children() {
+		switch key := value.Key(); {
+		case value.IsNull(), key == "gateway":
 		case key == "name":
-			properties = append(properties, "name "+fmt.Sprint(item.Value))
-		case key == "columns" && isMapping:
-			properties = append(properties, "columns "+own.columnsSQL(columns))
+			properties = append(properties, "name "+value.Text())
+		case key == "columns" && value.IsMapping():
+			properties = append(properties, "columns "+own.columnsSQL(value))
 		default:
-			properties = append(properties, key+" "+own.propertySQL(key, unordered(item.Value)))
+			properties = append(properties, key+" "+own.propertySQL(key, value.Plain()))
 		}
 	}
-	return "MODEL (\n  " + strings.Join(properties, ",\n  ") + "\n);\n", true
+	return "MODEL (\n  " + strings.Join(properties, ",\n  ") + "\n);\n"
 }
 
-func (p *project) columnsSQL(columns yaml.MapSlice) string {
-	lines := make([]string, len(columns))
-	for i, column := range columns {
-		name := fmt.Sprint(column.Key)
+func (p *project) columnsSQL(columns config.Value) string {
+	var lines []string
+	for column := range columns.Children() {
+		name := column.Key()
 		if !strings.HasPrefix(name, `"`) && !strings.HasPrefix(name, "`") {
 			name = print.SQL(ast.NewIdent(name), p.dialect)
 		}
-		lines[i] = fmt.Sprintf("\n    %s %v", name, column.Value)
+		lines = append(lines, "\n    "+name+" "+column.Text())
 	}
 	return "(" + strings.Join(lines, ",") + "\n  )"
-}
-
-// unordered gives YAML values in the form that the configuration has them.
-func unordered(value any) any {
-	switch value := value.(type) {
-	case yaml.MapSlice:
-		entries := make(map[string]any, len(value))
-		for _, item := range value {
-			entries[fmt.Sprint(item.Key)] = unordered(item.Value)
-		}
-		return entries
-	case []any:
-		for i, item := range value {
-			value[i] = unordered(item)
-		}
-	}
-	return value
 }

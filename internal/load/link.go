@@ -99,12 +99,22 @@ func (l linker) find(name relation.Name) *model.Model {
 	return nil
 }
 
+// upstream finds the models that are complete before m is.
+func (l linker) upstream(m *model.Model) model.Upstream {
+	return func(name relation.Name) *model.Model {
+		if slices.Contains(m.LateReads, name) {
+			return nil
+		}
+		return l.find(name)
+	}
+}
+
 // needs gives the models that must come before one, and on its first call sorts out what the model reads.
 func (l linker) needs(n *node) []*node {
 	if n.connected {
 		return n.needs
 	}
-	n.connected, n.Parents, n.AuditReads, n.Sources = true, nil, nil, nil
+	n.connected, n.Parents, n.AuditReads, n.LateReads, n.Sources = true, nil, nil, nil, nil
 	for _, read := range n.Reads {
 		switch {
 		case read.Name == n.Name && n.Kind.Name.Readable():
@@ -113,7 +123,7 @@ func (l linker) needs(n *node) []*node {
 			if read.By == model.ByQuery || read.By == model.ByProperty {
 				n.Sources = append(n.Sources, read.Name)
 			}
-		case read.By == model.ByCheck:
+		case read.By >= model.ByCheck:
 			n.AuditReads = append(n.AuditReads, read.Name)
 		default:
 			n.Parents = append(n.Parents, read.Name)
@@ -140,10 +150,14 @@ const maxCycles = 20
 
 // sort puts parents first. It reports the cycles, and leaves out the models that they reach.
 func (l linker) sort(nodes []*node) (order []*node, faults []error) {
-	for range maxCycles {
+	for attempt := range 1 + maxCycles {
 		order, cycle := graph.Sort(nodes, l.needs)
 		if cycle == nil {
 			return order, faults
+		}
+		if attempt == 0 {
+			l.postponeWarnings(nodes)
+			continue
 		}
 		children := graph.Invert(nodes, l.needs)
 		reached := graph.Reach(cycle, func(n *node) []*node { return children[n] })
@@ -152,19 +166,36 @@ func (l linker) sort(nodes []*node) (order []*node, faults []error) {
 	return nil, faults
 }
 
+// postponeWarnings opens the cycles that non-blocking audits close, as those of two tables' foreign keys do.
+func (l linker) postponeWarnings(nodes []*node) {
+	for _, n := range nodes {
+		l.needs(n)
+		for _, name := range n.AuditReads {
+			waits := slices.ContainsFunc(n.Reads, func(r model.Read) bool { return r.Name == name && r.By != model.ByWarning })
+			if !waits && graph.Reach([]*node{l.nodes[name]}, l.needs)[n] {
+				n.LateReads = append(n.LateReads, name)
+			}
+		}
+	}
+	for _, n := range nodes {
+		n.AuditReads = slices.DeleteFunc(n.AuditReads, func(name relation.Name) bool { return slices.Contains(n.LateReads, name) })
+		n.needs = slices.DeleteFunc(n.needs, func(other *node) bool { return slices.Contains(n.LateReads, other.Name) })
+	}
+}
+
 // cycleError tells of models of which each reads the next.
 func cycleError(cycle []*node) error {
 	steps, reads := make([]string, len(cycle)), make([]model.Read, len(cycle))
 	hint, blamed := "remove one of these dependencies", 0
 	for i, n := range cycle {
 		parent := cycle[(i+1)%len(cycle)].Name
-		reads[i] = n.Reads[slices.IndexFunc(n.Reads, func(r model.Read) bool { return r.Name == parent })]
+		reads[i] = n.Reads[slices.IndexFunc(n.Reads, func(r model.Read) bool { return r.Name == parent && r.By != model.ByWarning })]
 		line, _ := n.Errorf(reads[i].Span, "").Position()
 		steps[i] = fmt.Sprintf("%s (%s:%d) reads %s", n.Name, n.Definition.Path, line, parent)
 		if reads[i].By == model.ByCheck {
 			blamed = i
 			hint = fmt.Sprintf("an audit or ON_VIRTUAL_UPDATE statement of %s reads %s, which can only be built after it: "+
-				"move the check there, or make it a standalone audit", n.Name, parent)
+				"move the check there, or make it a non-blocking or standalone audit", n.Name, parent)
 		}
 	}
 	return cycle[blamed].Errorf(reads[blamed].Span, "dependency cycle: %s", strings.Join(steps, "; ")).WithHint("%s", hint)

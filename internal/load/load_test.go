@@ -10,6 +10,7 @@ import (
 	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/relation"
 	"github.com/weftsql/weft/sql/ast"
+	"github.com/weftsql/weft/sql/dialect/bigquery"
 	"github.com/weftsql/weft/sql/print"
 )
 
@@ -134,6 +135,18 @@ func TestNamesFoldAsTheDialectsDo(t *testing.T) {
 	expect(t, "[Kept]", project.model(t, "s.exact").Columns)
 }
 
+func TestBigQueryKeepsTheCaseOfTables(t *testing.T) {
+	d := bigquery.Dialect()
+	name := model.NameNode(relation.Name{Schema: "Sales", Table: "Orders"}).Kids
+	expect(t, "Sales.Orders sales.orders", load.Target{Dialect: d}.Relation(name, d), target.Relation(name, d))
+}
+
+func TestKindChosenByAMacro(t *testing.T) {
+	m := one("MODEL (name s.m, kind @IF(@gateway = 'local', INCREMENTAL_BY_TIME_RANGE (time_column day, lookback 2), VIEW));\n"+
+		"SELECT @start_ds AS day").model(t, "s.m")
+	expect(t, "INCREMENTAL_BY_TIME_RANGE day 2", m.Kind.Name, m.Kind.TimeColumn, m.Schedule.Lookback)
+}
+
 func TestInspectLeavesColumnsToTheCaller(t *testing.T) {
 	models, err := load.Project(one("MODEL (name s.m); SELECT b FROM (SELECT 1 AS a)").configure(t), target)
 	must(t, err)
@@ -165,6 +178,7 @@ func TestFingerprint(t *testing.T) {
 		{"models/m.sql", "time_column day), owner jo", "time_column Day,), OWNER 'jo', cron '@daily'", false},
 		{"models/m.sql", "a, not_null(columns := day)", "not_null(columns = (day)), a", false},
 		{"models/m.sql", "@start_ds", "@START_DS", false},
+		{"models/m.sql", "CALL f", "call F", false},
 		{"models/p.sql", "1 AS id", "1 AS id, 2 AS more", false},
 		{"config.yaml", "unused: 1", "unused: 2", false},
 		{"audits/a.sql", "SELECT 7", "SELECT 8", false},

@@ -96,6 +96,8 @@ var expansions = [][2]string{
 
 	{"SELECT a, @IF(@off, b), @IF(@off, b) AS c FROM t WHERE @IF(@off, a > 1) AND b ORDER BY @IF(@off, a)", "SELECT a FROM t WHERE b"},
 	{"SELECT @IF(@on, a, b).id, @VAR('word').id", "SELECT a.id, eur.id"},
+	{"SELECT a FROM @IF(@on, s, r).t AS u, @VAR('word').v", "SELECT a FROM s.t AS u, eur.v"},
+	{"{# a\n'note #} SELECT 1; DROP {# /* it */ #} TABLE t; ADD JAR s3://a/b.jar", "SELECT 1; DROP TABLE t; ADD JAR s3://a/b.jar"},
 	{"SELECT a FROM @IF(@on, s.a, s.b) WHERE @IF(@off, a > 1)", "SELECT a FROM s.a"},
 	{"SELECT @IF(@client = 'acme' AND @word IN ('eur') AND @n BETWEEN 1 AND 3 AND @word LIKE 'e_%', 1, 0)", "SELECT 1"},
 	{"SELECT @IF(NULL = NULL OR NOT NULL, 1, 0), @IF(@start_date >= '2024-03-01' AND '2024-03-02' > @start_dt, 1, 0)", "SELECT 0, 1"},

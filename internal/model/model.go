@@ -42,6 +42,7 @@ type Model struct {
 
 	Parents     []relation.Name // sorted; other models that the query, statements or depends_on name
 	AuditReads  []relation.Name // further models that only audits or ON_VIRTUAL_UPDATE read: they order the work, and carry no impact
+	LateReads   []relation.Name // models that only non-blocking audits read, and that need this one: those audits run after all loads
 	Sources     []relation.Name // tables that it reads and that are no model
 	ReadsItself bool
 	Scopes      *scope.Result // Query resolved against the Columns of its parents; nil without a query. A source's Key is its *Model, or else its relation.Name
@@ -84,7 +85,8 @@ const (
 	ByQuery     Reader = iota
 	ByStatement        // a pre- or post-statement
 	ByProperty         // depends_on
-	ByCheck            // an audit or an ON_VIRTUAL_UPDATE statement
+	ByCheck            // a blocking audit or an ON_VIRTUAL_UPDATE statement
+	ByWarning          // an audit that does not block
 )
 
 // Storage is the settings that only some engines have. The others store the model as if it had none.

@@ -19,8 +19,13 @@ func (t Target) Relation(parts []*ast.Node, written *dialect.Dialect) relation.N
 	if len(parts) > 3 {
 		return name
 	}
+	keepsCase := len(parts) > 1 && written.Has(dialect.CasedTables) && t.Dialect.Has(dialect.CasedTables)
 	for _, part := range parts {
-		name = relation.Name{Catalog: name.Schema, Schema: name.Table, Table: t.Dialect.Normalize(written.NameOf(part), true)}
+		text := part.Text
+		if !keepsCase {
+			text = t.Dialect.Normalize(written.NameOf(part), true)
+		}
+		name = relation.Name{Catalog: name.Schema, Schema: name.Table, Table: text}
 	}
 	if name.Catalog != "" && name.Catalog == t.Dialect.Normalize(t.Catalog, true) {
 		name.Catalog = ""

@@ -102,15 +102,15 @@ func (r Renderer) Audits(m *model.Model, scope model.Scope, rows string) ([]Audi
 }
 
 // Expression renders a part of a model's kind, such as a key or merge_filter.
-func Expression(m *model.Model, node *ast.Node, scope model.Scope, to *dialect.Dialect) (string, error) {
+func (r Renderer) Expression(m *model.Model, node *ast.Node, scope model.Scope) (string, error) {
 	tree, err := m.Code.Expression(node, scope)
 	if err == nil {
-		tree, err = translated(m, tree, translate.Options{From: m.Dialect, To: to})
+		tree, err = r.finish(swapper{Renderer: r, model: m, scope: scope, written: m.Dialect}, tree)
 	}
 	if err != nil {
 		return "", err
 	}
-	return print.SQL(tree, to), nil
+	return print.SQL(tree, r.Dialect), nil
 }
 
 // finish makes an expanded tree ready for the engine.
@@ -119,15 +119,10 @@ func (r Renderer) finish(s swapper, tree *ast.Node) (*ast.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return translated(s.model, tree, translate.Options{From: s.written, To: r.Dialect, Catalog: s.catalog})
-}
-
-// translated gives a tree of a model in another dialect.
-func translated(m *model.Model, tree *ast.Node, opts translate.Options) (*ast.Node, error) {
-	opts.KeepFolding = true // as model.Target spells the names of tables and columns
-	tree, err := translate.Tree(tree, opts)
+	// KeepFolding, as model.Target spells the names of tables and columns.
+	tree, err = translate.Tree(tree, translate.Options{From: s.written, To: r.Dialect, Catalog: s.catalog, KeepFolding: true})
 	if fault, ok := errors.AsType[*translate.Error](err); ok {
-		return nil, m.File().Errorf(fault.Start, fault.End, "%v", fault)
+		return nil, s.model.File().Errorf(fault.Start, fault.End, "%v", fault)
 	}
 	return tree, err
 }

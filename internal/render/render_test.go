@@ -107,7 +107,10 @@ AUDIT (name own); SELECT @this_model.id FROM @this_model JOIN s.m AS whole USING
 }
 
 func TestExpression(t *testing.T) {
-	r, m := renderer(t, "MODEL (name s.m, kind INCREMENTAL_BY_UNIQUE_KEY (unique_key id, merge_filter target.d >= @start_ds)); SELECT 1 AS id")
-	got, err := render.Expression(m, m.Kind.MergeFilter, scope, r.Dialect)
-	same(t, got, err, "target.d >= '1970-01-01'")
+	r, m := renderer(t, "MODEL (name s.m, kind INCREMENTAL_BY_UNIQUE_KEY (unique_key id, merge_filter target.d >= @start_ds AND target.id IN (SELECT id FROM a.orders))); SELECT 1 AS id")
+	got, err := r.Expression(m, m.Kind.MergeFilter, scope)
+	same(t, got, err, "target.d >= '1970-01-01' AND target.id IN (SELECT id FROM w.a1 AS orders)")
+	if len(m.Parents) != 1 {
+		t.Errorf("the parents are %v, want a.orders", m.Parents)
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/weftsql/weft/internal/interval"
 	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/internal/render"
 	"github.com/weftsql/weft/internal/write"
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/parse"
@@ -52,8 +53,9 @@ func (b *bench) model(kind model.Kind) {
 	}
 	b.table = &write.Table{
 		Session: b.s, Model: b.m, Name: relation.Name{Schema: "w", Table: "t"},
-		Ours: func(name relation.Name) bool { return !strings.HasPrefix(name.Table, "foreign") },
-		Warn: func(message string) { b.warnings = append(b.warnings, message) },
+		Ours:     func(name relation.Name) bool { return !strings.HasPrefix(name.Table, "foreign") },
+		Renderer: render.Renderer{Dialect: dialect},
+		Warn:     func(message string) { b.warnings = append(b.warnings, message) },
 	}
 }
 
@@ -90,7 +92,7 @@ func (b *bench) expressions(texts ...string) (nodes []*ast.Node) {
 
 // try loads a batch through a new Table, as a new command would.
 func (b *bench) try(batch write.Batch, finish func() error) error {
-	b.table = &write.Table{Session: b.s, Model: b.m, Name: b.table.Name, Exists: b.table.Exists, Ours: b.table.Ours, Warn: b.table.Warn}
+	b.table = &write.Table{Session: b.s, Model: b.m, Name: b.table.Name, Exists: b.table.Exists, Ours: b.table.Ours, Warn: b.table.Warn, Renderer: b.table.Renderer}
 	batch.Scope = b.scope
 	return b.table.Load(b.Context(), batch, finish)
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/weftsql/weft/internal/relation"
-	"github.com/weftsql/weft/internal/render"
 	"github.com/weftsql/weft/sql/ast"
 )
 
@@ -41,7 +40,7 @@ func (l *load) expression(node *ast.Node, alias string) (string, error) {
 		}
 		return n
 	})
-	text, err := render.Expression(l.Model, node, l.Scope, l.traits.Dialect)
+	text, err := l.Renderer.Expression(l.Model, node, l.Scope)
 	if node.Is(ast.Column) {
 		return text, err
 	}

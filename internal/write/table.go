@@ -10,6 +10,7 @@ import (
 	"github.com/weftsql/weft/internal/interval"
 	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/internal/render"
 )
 
 // Table is the table or view that holds a version of a model. It is not safe for concurrent use.
@@ -21,6 +22,8 @@ type Table struct {
 	Exists bool
 	Ours   func(relation.Name) bool // which views weft made, and so may drop and make again
 	Warn   func(message string)
+	// Renderer writes the keys, merge_filter and when_matched.
+	Renderer render.Renderer
 
 	columns  []relation.Column // those of the table, once they are known
 	declared []relation.Column // the declared ones, as the engine spells their types

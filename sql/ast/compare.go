@@ -59,7 +59,7 @@ func (n *Node) ignoresCase() bool {
 	case Call, MacroCall, Type, Number:
 		return !n.Has(Quoted)
 	}
-	return false
+	return n.Has(Caseless)
 }
 
 // String shows the tree for tests and debugging: (Binary + (Number 1) (Number 2)).

@@ -43,6 +43,7 @@ const (
 	BareQuery                      // Call: a query is an argument without parentheses of its own
 	Outside                        // Syntax of a Call: it follows the closing parenthesis. Grouping: no comma precedes it
 	Gap                            // Verbatim: only spaces and comments. Equal and Hash ignore its Text
+	Caseless                       // Verbatim: a word whose case does not count
 	Chained                        // a comparison written as an operand of another without parentheses. Ignored by Equal and Hash
 	Joint                          // Ident: in the same quotes as the part before it, as in `a.b`. Ignored by Equal and Hash
 	Spelled                        // Array: written ARRAY[a], which names a column otherwise than [a] does. Ignored by Equal and Hash

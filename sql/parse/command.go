@@ -11,7 +11,7 @@ import (
 
 func isCommand(word string) bool {
 	switch word {
-	case "ABORT", "ALTER", "ANALYZE", "ATTACH", "BEGIN", "CACHE", "CALL", "CHECKPOINT", "CLUSTER", "COMMENT", "COMMIT",
+	case "ABORT", "ADD", "ALTER", "ANALYZE", "ATTACH", "BEGIN", "CACHE", "CALL", "CHECKPOINT", "CLUSTER", "COMMENT", "COMMIT",
 		"COPY", "CREATE", "DEALLOCATE", "DECLARE", "DELETE", "DENY", "DESC", "DESCRIBE", "DETACH", "DISCARD", "DO", "DROP",
 		"END", "EXCHANGE", "EXEC", "EXECUTE", "EXPLAIN", "EXPORT", "FLUSH", "FORCE", "GET", "GRANT", "IF", "IMPORT", "INSERT",
 		"INSTALL", "KILL", "LIST", "LISTEN", "LOAD", "LOCK", "MERGE", "MSCK", "NOTIFY", "OPTIMIZE", "PRAGMA", "PREPARE",
@@ -50,7 +50,7 @@ func (p *parser) command(isArgument bool) *ast.Node {
 	c := commandState{verb: p.tok.Upper, first: p.pos}
 	for !p.endsCommand(&c, isArgument) {
 		if parts := p.pushed(f); len(parts) > 0 && p.needsGap(parts[len(parts)-1]) {
-			gap := p.alloc(ast.Verbatim, cmp.Or(p.unixText(p.lastEnd(), p.tok.Start), " "), p.lastEnd())
+			gap := p.alloc(ast.Verbatim, cmp.Or(p.gapText(), " "), p.lastEnd())
 			gap.Span.End = p.tok.Start
 			p.push(flagged(gap, ast.Gap))
 		}
@@ -119,7 +119,16 @@ func (p *parser) commandPart(c *commandState) *ast.Node {
 		}
 	}
 	p.trackCommand(c)
+	if p.atCaselessWord() {
+		return flagged(p.leaf(ast.Verbatim, t.Value), ast.Caseless)
+	}
 	return p.leaf(ast.Verbatim, p.unixText(t.Start, t.End))
+}
+
+// atCaselessWord reports whether the token is a keyword or a name that folds, and no part of a file's path.
+func (p *parser) atCaselessWord() bool {
+	return p.tok.Kind == token.Word && p.Case != dialect.CaseSensitive &&
+		p.peek(1).Upper != "/" && p.token(max(p.pos-1, 0)).Upper != "/"
 }
 
 func (p *parser) embeddedQuery(c *commandState) *ast.Node {

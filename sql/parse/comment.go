@@ -36,13 +36,39 @@ func (p *parser) attachComments(tree *ast.Node) {
 	for _, comment := range p.Comments {
 		if !a.gaps[p.Tokens[comment.Next].Start] {
 			list := p.placeFor(comment, &a, tree)
-			text := p.unixText(comment.Start, comment.End)
+			text := p.commentText(comment)
 			if p.Has(dialect.Hints) && strings.HasPrefix(text, "/*+") {
 				text = "/* " + text[2:] // or it would become a hint if it were moved next to a SELECT
 			}
 			*list = append(*list, strings.TrimRight(text, " \t"))
 		}
 	}
+}
+
+// commentText gives a comment in a form that engines read, which Jinja's is not.
+func (p *parser) commentText(comment token.Comment) string {
+	text := p.unixText(comment.Start, comment.End)
+	if !strings.HasPrefix(text, "{#") {
+		return text
+	}
+	body := strings.ReplaceAll(strings.ReplaceAll(text[2:len(text)-2], "/*", "/ *"), "*/", "* /")
+	return "/* " + strings.TrimSpace(body) + " */"
+}
+
+// gapText gives the spaces and comments before the token.
+func (p *parser) gapText() string {
+	var text strings.Builder
+	at := p.lastEnd()
+	first := sort.Search(len(p.Comments), func(i int) bool { return p.Comments[i].Start >= at })
+	for _, comment := range p.Comments[first:] {
+		if comment.Start >= p.tok.Start {
+			break
+		}
+		text.WriteString(p.unixText(at, comment.Start))
+		text.WriteString(p.commentText(comment))
+		at = comment.End
+	}
+	return text.String() + p.unixText(at, p.tok.Start)
 }
 
 // placeFor gives the list that a comment belongs in.

@@ -93,7 +93,7 @@ func (p *parser) source() *ast.Node {
 	case p.atStage():
 		return p.stage()
 	case t.Kind == token.Macro && p.peek(1).Upper != ".":
-		return p.macro()
+		return p.macroSource()
 	case p.atRule(dialect.Source):
 		return p.wrapOperand(p.rule(dialect.Source))
 	case t.Upper == ":", t.Upper == "?", t.Kind == token.Param && p.peek(1).Upper != ".":

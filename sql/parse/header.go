@@ -74,6 +74,13 @@ func (p *parser) propertyValue(name string) *ast.Node {
 	return p.element()
 }
 
+// atKind tells a kind with its properties from the call of a function.
+func (p *parser) atKind() bool {
+	word := p.tok.Upper
+	return p.atWords("SEED", "(", "PATH") || p.atWords("VIEW", "(", "MATERIALIZED") ||
+		p.peek(1).Upper == "(" && (strings.HasPrefix(word, "INCREMENTAL_BY_") || word == "INCREMENTAL_UNMANAGED" || strings.HasPrefix(word, "SCD_TYPE_2"))
+}
+
 func (p *parser) atBareDate() bool {
 	return p.tok.Kind == token.Number && len(p.tok.Value) == len("2024") && p.peek(1).Upper == "-" &&
 		p.peek(2).Kind == token.Number && p.peek(3).Upper == "-"

@@ -39,12 +39,27 @@ func (p *parser) macro() *ast.Node {
 	return p.finish(f, ast.MacroCall, name)
 }
 
+// macroSource reads a macro that gives a table, or the start of its name: @IF(c, a, b).orders.
+func (p *parser) macroSource() *ast.Node {
+	n := p.macro()
+	if !p.at(".") {
+		return n
+	}
+	f := p.beginWith(n)
+	for p.accept(".") {
+		p.push(p.ident())
+	}
+	return p.finish(f, ast.Name, "")
+}
+
 func (p *parser) macroArgument() *ast.Node {
 	outer := p.enter()
 	var n *ast.Node
 	switch {
 	case p.atNamedArg():
 		n = p.namedArg((*parser).macroArgument)
+	case p.atKind():
+		n = p.propertyValue("kind")
 	case p.atLambda():
 		n = p.lambda((*parser).macroArgument)
 	case p.atStatementArgument(p.pos), p.at("WITH") && p.atCommand():

@@ -283,6 +283,8 @@ func (s *scanner) comment(c byte) bool {
 	switch next := s.at(s.pos + 1); {
 	case c == '/' && next == '*':
 		s.blockComment()
+	case c == '{' && next == '#' && s.templates:
+		s.jinjaComment()
 	case c == '-' && next == '-' && (!s.dialect.Has(dialect.SpacedComments) || s.at(s.pos+2) <= ' '),
 		c == '/' && next == '/' && s.dialect.Has(dialect.SlashComments) && s.previous().Upper != ":",
 		c == '#' && s.dialect.Has(dialect.HashComments):
@@ -318,6 +320,15 @@ func (s *scanner) blockComment() {
 		}
 	}
 	s.addComment(end)
+}
+
+// jinjaComment reads {# ... #}, which a model may have outside Jinja blocks too.
+func (s *scanner) jinjaComment() {
+	if length := strings.Index(s.text[s.pos+2:], "#}"); length >= 0 {
+		s.addComment(s.pos + length + len("{##}"))
+	} else {
+		s.fail(s.pos, s.pos+2, "this comment is never closed")
+	}
 }
 
 func (s *scanner) addComment(end int) {
