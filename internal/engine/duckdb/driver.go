@@ -75,6 +75,14 @@ func (duckDB) Classify(err error) engine.Fault {
 	return engine.OtherFault
 }
 
+// Elaborate adds to DuckDB's advice on depth, which is a statement that users have no place for.
+func (duckDB) Elaborate(err error) error {
+	if fault, ok := errors.AsType[*client.Error](err); ok && strings.Contains(fault.Msg, "Max expression depth limit") {
+		return fmt.Errorf("%w\nmake a model in the chain of views or embedded models a table, or set max_expression_depth under connector_config", err)
+	}
+	return err
+}
+
 func (duckDB) Describe(ctx context.Context, s *engine.Session, query string) (columns []relation.Column, err error) {
 	err = s.Query(ctx, "DESCRIBE (\n"+query+"\n)", nil, func(scan func(...any) error) error {
 		var column relation.Column

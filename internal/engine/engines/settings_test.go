@@ -83,6 +83,16 @@ func TestDuckDBSettings(t *testing.T) {
 	})
 }
 
+func TestDuckDBTakesDeeplyNestedQueries(t *testing.T) {
+	const depth = 1000
+	query := strings.Repeat("SELECT n + 1 AS n FROM (", depth) + "SELECT 0 AS n" + strings.Repeat(")", depth)
+	with(t, "{type: duckdb}", func(s *engine.Session) { expect(t, s, query, fmt.Sprint(depth)) })
+	with(t, "{type: duckdb, connector_config: {max_expression_depth: 100}}", func(s *engine.Session) {
+		_, err := s.Exec(t.Context(), query)
+		refused(t, err, "set max_expression_depth under connector_config")
+	})
+}
+
 func TestDuckDBLeavesTheFormatOfAnExistingFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const format = "SELECT tags['storage_version'], block_size FROM duckdb_databases() JOIN pragma_database_size() USING (database_name)"
