@@ -13,9 +13,6 @@ import (
 
 // These writes are the janitor's, who holds a lease on everything.
 
-// runsKept is how long the results of loads and audits stay.
-const runsKept = 90 * 24 * time.Hour
-
 // Remove forgets an environment whose views are gone. Its tables stay until kept.
 func (s *Store) Remove(ctx context.Context, env *Environment, kept time.Time) error {
 	return s.write(ctx, func(c conn) error {
@@ -54,7 +51,6 @@ func (s *Store) Forget(ctx context.Context, sweep Sweep) error {
 		return cmp.Or(
 			c.doFor(keys(sweep.Dropped), "DELETE FROM {physical} WHERE name IN"),
 			c.release(sweep.InUse, time.Time{}),
-			c.do("DELETE FROM {runs} WHERE started < ?", s.Now().Add(-runsKept).UnixMicro()),
 		)
 	})
 }

@@ -69,6 +69,17 @@ func (c conn) remember(entry Entry, env *snapshot.Environment, body string) erro
 	return c.do("INSERT INTO {history} VALUES (?, ?, ?, ?, ?)", entry.Plan, env.Name, env.Revision, encode(entry), body)
 }
 
+// runsKept is how long the results of loads and audits stay.
+const runsKept = 90 * 24 * time.Hour
+
+// saveRun also forgets old runs, which cannot wait for the janitor: where no model changes, it has nothing to do.
+func (c conn) saveRun(id string, run *Run) error {
+	if err := c.do("DELETE FROM {runs} WHERE started < ?", run.Started.Add(-runsKept).UnixMicro()); err != nil {
+		return err
+	}
+	return c.do("INSERT INTO {runs} VALUES (?, ?, ?)", id, run.Started.UnixMicro(), encode(run))
+}
+
 // Runs lists the runs since a time, latest first.
 func (s *Store) Runs(ctx context.Context, since time.Time) ([]Run, error) {
 	return list[Run](ctx, s, "SELECT body FROM {runs} WHERE started >= ? ORDER BY started DESC", since.UnixMicro())

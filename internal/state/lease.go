@@ -243,7 +243,7 @@ func (l *Lease) End(ctx context.Context, run *Run) error {
 	defer cancel()
 	return l.store.write(ctx, func(c conn) error {
 		if run != nil {
-			if err := c.do("INSERT INTO {runs} VALUES (?, ?, ?)", l.Key, run.Started.UnixMicro(), encode(run)); err != nil {
+			if err := c.saveRun(l.Key, run); err != nil {
 				return err
 			}
 		}

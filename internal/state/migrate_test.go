@@ -87,3 +87,12 @@ func TestMigrationAndRollback(t *testing.T) {
 		must(t, begin(t, store).End(ctx, &Run{Started: time.Now()}))
 	})
 }
+
+func TestARunForgetsOldRuns(t *testing.T) {
+	enginetest.Each(t, func(t *testing.T, database enginetest.Database) {
+		store := &Store{Schema: "weft", Now: time.Now, Engine: database.Open(t, engine.Options{})}
+		must(t, begin(t, store).End(t.Context(), &Run{Command: "old", Started: time.Now().Add(-runsKept - time.Hour)}))
+		must(t, begin(t, store).End(t.Context(), &Run{Command: "new", Started: time.Now()}))
+		expectRun(t, store, "new")
+	})
+}
