@@ -15,6 +15,21 @@ func (s *Session) Drop(ctx context.Context, name relation.Name, what RelationTyp
 	return err
 }
 
+// Relation is a table or view.
+type Relation struct {
+	Name relation.Name
+	Type RelationType
+}
+
+// DropTogether is Drop for several relations, in one transaction.
+func (s *Session) DropTogether(ctx context.Context, relations []Relation) error {
+	statements := make([]string, len(relations))
+	for i, r := range relations {
+		statements[i] = DropStatement(r.Type, s.engine.Quote(r.Name))
+	}
+	return s.Transaction(ctx, func() error { return s.Script(ctx, statements...) })
+}
+
 // DropStatement drops the relation with a quoted name, if it exists.
 func DropStatement(what RelationType, target string) string {
 	return "DROP " + string(what) + " IF EXISTS " + target

@@ -44,19 +44,14 @@ func (x *Executor) drop(ctx context.Context, names byGateway, onlyViews bool) er
 			if err != nil {
 				return err
 			}
+			var doomed []engine.Relation
 			for _, name := range names {
-				what, exists := existing[e.Fold(name)]
-				if !exists || onlyViews && what != engine.PlainView {
-					continue
+				if what, exists := existing[e.Fold(name)]; exists && (!onlyViews || what == engine.PlainView) {
+					doomed = append(doomed, engine.Relation{Name: name, Type: what})
 				}
-				if err := x.State.Fence(ctx); err != nil {
-					return err
-				}
-				if err := s.Drop(ctx, name, what); e.Fault(err) == engine.InUse {
-					stuck.error, stuck.left[name] = errors.Join(stuck.error, err), true
-				} else if err != nil {
-					return fmt.Errorf("dropping %s: %w", name, err)
-				}
+			}
+			if err := x.dropEach(ctx, s, doomed, stuck); err != nil {
+				return err
 			}
 			if !onlyViews {
 				if err := x.State.Unmark(ctx, s, names); err != nil {
@@ -70,6 +65,25 @@ func (x *Executor) drop(ctx context.Context, names byGateway, onlyViews bool) er
 		return stuck
 	}
 	return err
+}
+
+// dropEach notes in stuck the relations that something depends on. Where nobody else can be kept waiting by locks, it
+// first tries all with one commit, which fails whole if any is stuck or they are in several catalogs.
+func (x *Executor) dropEach(ctx context.Context, s *engine.Session, doomed []engine.Relation, stuck *dropError) error {
+	if e := s.Engine(); e.Traits().Exclusive && len(doomed) > 1 && x.State.Fence(ctx) == nil && s.DropTogether(ctx, doomed) == nil {
+		return nil
+	}
+	for _, r := range doomed {
+		if err := x.State.Fence(ctx); err != nil {
+			return err
+		}
+		if err := s.Drop(ctx, r.Name, r.Type); s.Engine().Fault(err) == engine.InUse {
+			stuck.error, stuck.left[r.Name] = errors.Join(stuck.error, err), true
+		} else if err != nil {
+			return fmt.Errorf("dropping %s: %w", r.Name, err)
+		}
+	}
+	return nil
 }
 
 func dropEmptySchemas(ctx context.Context, s *engine.Session, names []relation.Name) error {
