@@ -1,6 +1,8 @@
 package signature
 
 import (
+	"strings"
+
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/scope"
 )
@@ -70,6 +72,9 @@ func (s *signer) node(n *ast.Node, e *scope.Expr, refs []scope.Ref) []scope.Ref 
 	case n.Kind == ast.Field:
 		s.bytes = ast.AppendHead(s.bytes, n)
 		s.text(n.Last().Text) // case counts in JSON
+	case makesStruct(n):
+		s.bytes = ast.AppendHead(s.bytes, n)
+		s.fieldNames(n)
 	default:
 		s.bytes = ast.AppendHead(s.bytes, n)
 	}
@@ -77,6 +82,27 @@ func (s *signer) node(n *ast.Node, e *scope.Expr, refs []scope.Ref) []scope.Ref 
 		refs = s.node(kid, e, refs)
 	}
 	return refs
+}
+
+// makesStruct reports whether the names of a node's arguments can become those of fields, as in STRUCT(x) and
+// struct_pack(x).
+func makesStruct(n *ast.Node) bool {
+	const prefix = "struct"
+	return n.Kind == ast.Call && len(n.Text) >= len(prefix) && strings.EqualFold(n.Text[:len(prefix)], prefix)
+}
+
+// fieldNames adds the names as they are written, since they are data once the struct is JSON or text.
+func (s *signer) fieldNames(n *ast.Node) {
+	for _, kid := range n.Kids {
+		switch kid = kid.Unparen(); kid.Kind {
+		case ast.Column:
+			s.text(kid.Last().Text)
+		case ast.NamedArg:
+			s.text(kid.Kids[0].Text)
+		case ast.Alias:
+			s.text(kid.AliasName().Text)
+		}
+	}
 }
 
 func (s *signer) ref(ref *scope.Ref, e *scope.Expr) {

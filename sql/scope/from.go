@@ -2,6 +2,7 @@ package scope
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/weftsql/weft/sql/ast"
 )
@@ -78,6 +79,9 @@ func (f *frame) readTable(item *ast.Node) {
 		}
 	default:
 		rest = item.Kids // with the alias, which may name the function's column
+		if runsText(item.Kids[0]) {
+			rest = slices.Concat(rest, f.ctes.references())
+		}
 	}
 	if item.Flags != 0 { // LATERAL or ONLY
 		rest = append(slices.Clip(rest), &ast.Node{Kind: ast.Keyword, Flags: item.Flags})
@@ -91,6 +95,11 @@ func (f *frame) readTable(item *ast.Node) {
 		f.read(s.Expr, ast.New(ast.List, "", rest...), reading{lenient: true})
 	}
 	f.addSource(s)
+}
+
+// runsText reports whether a table function takes a query, or a table's name, as a string.
+func runsText(n *ast.Node) bool {
+	return n.Kind == ast.Call && (strings.EqualFold(n.Text, "QUERY") || strings.EqualFold(n.Text, "QUERY_TABLE"))
 }
 
 // readRelation fills in a source that is a table or a query, and reports whether it is one.

@@ -185,12 +185,19 @@ func (f *frame) readValues() {
 	f.readClauses(true)
 }
 
-// readReshaping reads PIVOT, MATCH_RECOGNIZE, a pipe or a macro: what comes out is unknown, and depends on all that
-// goes in.
+// readReshaping reads PIVOT, MATCH_RECOGNIZE, SUMMARIZE, a pipe or a macro: what comes out is unknown, and depends on
+// all that goes in.
 func (f *frame) readReshaping() {
 	n := f.q.Node.Without(ast.With)
 	if n.Kind == ast.Pipe {
 		n = n.WithKid(0, ast.NewTable(n.Kids[0], nil))
+	}
+	if n.Kind == ast.Command {
+		for i, kid := range n.Kids {
+			if kid.Kind == ast.Name {
+				n = n.WithKid(i, ast.NewTable(kid, nil))
+			}
+		}
 	}
 	f.q.Entangled = true
 	f.addClause(ast.New(ast.Syntax, n.Kind.String()+" "+n.Text, n.Kids...), reading{lenient: true})

@@ -67,6 +67,18 @@ func (v visibleCTEs) with(n *ast.Node, d *dialect.Dialect) visibleCTEs {
 	return visibleCTEs{clause, size}
 }
 
+// references names each CTE, as an argument of a table function would.
+func (v visibleCTEs) references() (names []*ast.Node) {
+	for ; v.clause != nil; v = v.clause.outer {
+		for _, c := range v.clause.ctes[:v.position] {
+			if name := c.node.AliasName(); c.node.Kind == ast.CTE && name != nil {
+				names = append(names, ast.NewColumn(name))
+			}
+		}
+	}
+	return names
+}
+
 // find gives the CTE that a dotted name stands for, or nil.
 func (v visibleCTEs) find(dotted *ast.Node, d *dialect.Dialect) *cte {
 	if v.clause == nil || len(dotted.Kids) != 1 {
