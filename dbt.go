@@ -17,7 +17,6 @@ import (
 	"github.com/weftsql/weft/internal/engine"
 	"github.com/weftsql/weft/internal/execute"
 	"github.com/weftsql/weft/internal/interval"
-	"github.com/weftsql/weft/internal/load"
 	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/plan"
 	"github.com/weftsql/weft/internal/relation"
@@ -44,7 +43,7 @@ type dbtProject struct {
 
 // configure reads a folder's settings. Those of a dbt project start from its profile.
 func (p *Project) configure(dir string) (*config.Config, error) {
-	options := config.Options{Gateway: p.options.Gateway, Dotenv: p.options.Dotenv}
+	options := config.Options{Gateway: p.options.Gateway, Dotenv: p.options.Dotenv, Name: p.options.Config, Python: p.python.Configure}
 	if !project.Is(dir) {
 		return config.Load(dir, options)
 	}
@@ -93,7 +92,7 @@ func (p *Project) restoreOne(definition *model.Definition, dir string) (*model.M
 	if definition.Form == model.DbtForm {
 		return dbt.Restore(definition, dir, p.target)
 	}
-	return load.Restore(definition, dir, p.target)
+	return p.loader().Restore(definition, dir)
 }
 
 func (p *Project) findTests(ctx context.Context, chosen unittest.Selection) ([]*unittest.Test, error) {

@@ -3,6 +3,7 @@ package weft
 import (
 	"cmp"
 	"errors"
+	"path"
 	"slices"
 	"sync"
 
@@ -75,11 +76,28 @@ func uncovered(faults []error, checked []*model.Model, findings []LintFinding) e
 	})...)
 }
 
+// ownRules gives the rules in a project's folder linter.
+func (p *Project) ownRules(cfg *config.Config) (rules []lint.Rule, err error) {
+	paths, err := load.List(cfg, "linter")
+	if err != nil {
+		return nil, err
+	}
+	functions, err := p.python.Rules(cfg.Dir, slices.DeleteFunc(paths, func(name string) bool { return path.Ext(name) != ".py" }))
+	for _, f := range functions {
+		rules = append(rules, lint.Foreign(f.Name, f.Path, f.Check))
+	}
+	return rules, err
+}
+
 // lint checks each model by the rules of its own project.
 func (p *Project) lint(models *model.Set, checked []*model.Model) (findings []LintFinding, err error) {
 	linters := map[*config.Config]*lint.Linter{}
 	for _, cfg := range p.configs {
-		if linters[cfg], err = lint.New(cfg); err != nil {
+		own, err := p.ownRules(cfg)
+		if err != nil {
+			return nil, err
+		}
+		if linters[cfg], err = lint.New(cfg, own...); err != nil {
 			return nil, err
 		}
 	}

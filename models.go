@@ -38,13 +38,15 @@ func (p *Project) Model(name string) (*model.Model, *model.Set, error) {
 	return set.Get(m.Name), set, nil
 }
 
+func (p *Project) loader() load.Loader { return load.Loader{Target: p.target, Python: p.python} }
+
 func (p *Project) readModels() (all []*model.Model, err error) {
 	if p.dbt != nil {
 		return p.dbtModels()
 	}
 	var errs []error
 	for _, cfg := range p.configs {
-		models, err := load.Project(cfg, p.target)
+		models, err := p.loader().Project(cfg)
 		all, errs = append(all, models...), append(errs, err)
 	}
 	return all, diag.Join(errs...)

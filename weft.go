@@ -23,6 +23,7 @@ import (
 	"github.com/weftsql/weft/internal/event"
 	"github.com/weftsql/weft/internal/interval"
 	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/python"
 	"github.com/weftsql/weft/internal/secret"
 	"github.com/weftsql/weft/internal/snapshot"
 )
@@ -32,6 +33,7 @@ type Options struct {
 	Dirs    []string // of one or more projects; the first one's settings rule. Default: the working directory
 	Gateway string
 	Dbt     DbtOptions
+	Config  string // the name of a Config in config.py. Default: config
 	Dotenv  string // a file to read instead of .env
 
 	Events func(Event) // called from several goroutines at once
@@ -53,6 +55,7 @@ type Project struct {
 	secrets *secret.Set
 	traits  engine.Traits // of the chosen gateway
 	target  model.Target
+	python  *python.Runtime
 	read    func() ([]*model.Model, error)
 	linked  func() (*model.Set, error)
 
@@ -61,7 +64,7 @@ type Project struct {
 }
 
 // Open reads the settings.
-func Open(options Options) (*Project, error) {
+func Open(options Options) (_ *Project, err error) {
 	if len(options.Dirs) == 0 {
 		options.Dirs = []string{"."}
 	}
@@ -71,7 +74,12 @@ func Open(options Options) (*Project, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	p := &Project{options: options, engines: map[string]*engine.Engine{}}
+	p := &Project{options: options, engines: map[string]*engine.Engine{}, python: &python.Runtime{}}
+	defer func() {
+		if err != nil {
+			p.python.Close()
+		}
+	}()
 	secrets := map[string]string{}
 	for _, dir := range options.Dirs {
 		cfg, err := p.configure(dir)
@@ -85,7 +93,7 @@ func Open(options Options) (*Project, error) {
 		maps.Copy(secrets, cfg.Secrets())
 	}
 	p.Config, p.secrets = p.configs[0], secret.NewSet(secrets)
-	var err error
+	p.python.Setenv(p.Config.Dotenv)
 	if p.traits, err = engines.Traits(p.Config.Gateway.Connection); err != nil {
 		return nil, err
 	}
@@ -94,8 +102,9 @@ func Open(options Options) (*Project, error) {
 	return p, nil
 }
 
-// Close ends the project's connections.
+// Close ends the project's connections and workers.
 func (p *Project) Close() (err error) {
+	p.python.Close()
 	p.connecting.Lock()
 	defer p.connecting.Unlock()
 	for _, e := range p.engines {

@@ -40,11 +40,16 @@ func play(t *testing.T, files ...string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	var python string
+	if filepath.Base(filepath.Dir(files[0])) == "python" {
+		python = needPython(t)
+	}
 	testscript.Run(t, testscript.Params{
 		Files: files,
 		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"weft": runWeft, "sql": runSQL, "rows": compareRows},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+			env.Setenv("WEFT_PYTHON", python)
 			env.Setenv("REPOSITORY", repository)
 			return nil
 		},

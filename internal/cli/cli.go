@@ -72,6 +72,7 @@ func (a *app) root() *cobra.Command {
 	root.Flags().StringArrayVarP(&a.options.Dirs, "paths", "p", nil, "the folder of a project; repeat it for several")
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.options.Gateway, "gateway", os.Getenv("SQLMESH_GATEWAY"), "the gateway to use")
+	flags.StringVar(&a.options.Config, "config", "", "the name of the Config to use in config.py")
 	flags.StringVar(&a.options.Dotenv, "dotenv", os.Getenv("SQLMESH_DOTENV_PATH"), "a file to read instead of .env")
 	flags.BoolVar(&a.NoWarnings, "ignore-warnings", false, "do not show warnings")
 	flags.BoolVar(&a.log.echo, "log-to-stdout", false, "also show the log of statements")

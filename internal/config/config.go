@@ -1,4 +1,4 @@
-// Package config reads a project's settings from config.yaml, the user's own file and the environment.
+// Package config reads a project's settings from config.yaml or config.py, the user's own file and the environment.
 package config
 
 import (

@@ -23,10 +23,13 @@ var ErrNoProject = errors.New("no config.yaml")
 var errFolder = errors.New("is a folder")
 
 // readLayers merges the sources of settings, the later over the earlier: the project's file, the user's, the environment.
-func readLayers(dir string, env environment, base diag.File) (*node, error) {
+func readLayers(dir string, env environment, options Options) (*node, error) {
 	root, err := readFolder(dir, "", env)
-	if base.Text != "" {
-		under, err := parseYAML(base, nil)
+	if options.Base.Text == "" {
+		program, programErr := readProgram(dir, env, options)
+		root, err = merge(program, root), errors.Join(err, programErr)
+	} else {
+		under, err := parseYAML(options.Base, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -63,7 +66,7 @@ func personalFolders(env environment) (folders []string) {
 
 // readFolder gives the settings of a folder, or nil if it has none. Errors name the file as being in shownDir.
 func readFolder(dir, shownDir string, env environment) (*node, error) {
-	names := slices.DeleteFunc([]string{projectFile, "config.yml", "config.py"}, func(name string) bool {
+	names := slices.DeleteFunc([]string{projectFile, "config.yml"}, func(name string) bool {
 		_, err := os.Stat(filepath.Join(dir, name))
 		return err != nil && !errors.Is(err, os.ErrPermission)
 	})
@@ -71,10 +74,7 @@ func readFolder(dir, shownDir string, env environment) (*node, error) {
 		return nil, nil
 	}
 	file := diag.File{Path: filepath.Join(shownDir, names[0])}
-	switch {
-	case slices.Contains(names, "config.py"):
-		return nil, fmt.Errorf("%s: weft does not run Python configuration; move its settings to config.yaml", filepath.Join(shownDir, "config.py"))
-	case len(names) > 1:
+	if len(names) > 1 {
 		return nil, fmt.Errorf("%s: config.yml is there too; keep one of them", file.Path)
 	}
 	var err error
@@ -84,6 +84,27 @@ func readFolder(dir, shownDir string, env environment) (*node, error) {
 	if file.Text, err = renderTemplate(file, env.functions()); err != nil {
 		return nil, err
 	}
+	return parseLayer(file, env)
+}
+
+// readProgram gives the settings of the project's config.py, or nil if it has none.
+func readProgram(dir string, env environment, options Options) (*node, error) {
+	switch _, err := os.Stat(filepath.Join(dir, "config.py")); {
+	case err != nil && cmp.Or(options.Name, "config") != "config":
+		return nil, fmt.Errorf("--config %s names a Config in config.py, and there is no such file in %s", options.Name, dir)
+	case err != nil:
+		return nil, nil
+	case options.Python == nil:
+		return nil, errors.New("config.py: this command does not run Python")
+	}
+	text, err := options.Python(dir, cmp.Or(options.Name, "config"), env)
+	if err != nil {
+		return nil, fmt.Errorf("config.py: %w", err)
+	}
+	return parseLayer(diag.File{Path: "config.py (as JSON)", Text: text}, nil)
+}
+
+func parseLayer(file diag.File, env environment) (*node, error) {
 	root, err := parseYAML(file, env)
 	if err != nil {
 		return nil, err

@@ -19,6 +19,9 @@ type Options struct {
 	Dotenv  string    // a file to read instead of the project's .env
 	Environ []string  // NAME=value; nil for the process's own
 	Base    diag.File // YAML that lies under all other settings, and spares the project its config.yaml
+	Name    string    // of the Config in config.py; "" for config
+	// Python runs the config.py in a folder, with more environment variables, and gives one of its Configs as JSON.
+	Python func(dir, name string, environment map[string]string) (string, error)
 }
 
 // document is all the top-level keys: those of Config, and those that only feed it.
@@ -52,7 +55,7 @@ func Load(dir string, options Options) (*Config, error) {
 	}
 	maps.Copy(env, c.Dotenv)
 	c.env, c.based = env, options.Base.Text != ""
-	if c.root, err = readLayers(dir, env, options.Base); err != nil {
+	if c.root, err = readLayers(dir, env, options); err != nil {
 		return nil, err
 	}
 

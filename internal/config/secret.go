@@ -40,7 +40,7 @@ func soundsSecret(name string) bool {
 // written is the text of the files of settings before anything in it is expanded.
 func (c *Config) written() (all string) {
 	for _, folder := range append(personalFolders(c.env), c.Dir) {
-		for _, name := range []string{projectFile, "config.yml"} {
+		for _, name := range []string{projectFile, "config.yml", "config.py"} {
 			text, _ := readText(filepath.Join(folder, name), maxFileBytes) // Load has reported those that exist and cannot be read
 			all += text
 		}

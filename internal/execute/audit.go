@@ -156,7 +156,7 @@ func (r *run) auditLate(ctx context.Context) {
 // auditStored audits a table's days in a session of their own.
 func (l *loader) auditStored(ctx context.Context, days interval.Range) error {
 	return l.failure(l.engine.Retry(ctx, func(s *engine.Session) error {
-		l.table.Session, l.table.Exists = s, true
+		l.connect(ctx, s, true)
 		return l.audit(ctx, days)
 	}))
 }

@@ -74,7 +74,7 @@ func isUnsettled(step *plan.Step) bool {
 
 // tryOut makes the loader's scratch table, and compares it with the one that is to evolve.
 func (l *loader) tryOut(ctx context.Context, s *engine.Session) (change schemaChange, err error) {
-	l.table.Session, l.table.Exists = s, false
+	l.connect(ctx, s, false)
 	if err := s.CreateSchemas(ctx, schemasOf([]relation.Name{l.table.Name})); err != nil {
 		return change, err
 	}

@@ -61,6 +61,7 @@ type run struct {
 	heading   string
 	days      func() interval.Range // from the first to the last that are loaded
 
+	held       sync.Map   // the days that signals hold back, by model
 	statements sync.Mutex // keeps models' own statements apart where the engine needs that
 	recording  sync.Mutex
 	record     state.Run
@@ -176,6 +177,7 @@ func (r *run) takeSteps(ctx context.Context) error {
 	checkpoints := r.newCheckpoints()
 	prerequisites := func(name relation.Name) []relation.Name { return r.snapshots[name].Prerequisites() }
 	failed, skipped := graph.Run(ctx, names, prerequisites, workers, func(name relation.Name) error {
+		r.inheritHeld(name)
 		if step := r.steps[name]; step != nil {
 			return checkpoints.around(ctx, func() error { return r.take(ctx, step) })
 		}

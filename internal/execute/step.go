@@ -23,11 +23,12 @@ import (
 // loader takes one step. It remembers how far it has come, so that it can go on after a transient error.
 type loader struct {
 	*plan.Step
-	run      *run
-	model    *model.Model
-	engine   *engine.Engine
-	renderer render.Renderer
-	table    *write.Table
+	run        *run
+	model      *model.Model
+	engine     *engine.Engine
+	renderer   render.Renderer
+	table      *write.Table
+	connection *model.Connection
 
 	ledger  snapshot.Ledger
 	marker  state.Marker
@@ -60,9 +61,23 @@ func (r *run) take(ctx context.Context, step *plan.Step) error {
 		defer r.statements.Unlock()
 	}
 	return l.failure(l.engine.Retry(ctx, func(s *engine.Session) error {
-		l.table.Session, l.table.Exists = s, l.ledger.Created
+		l.connect(ctx, s, l.ledger.Created)
 		return l.proceed(ctx)
 	}))
+}
+
+func (l *loader) connect(ctx context.Context, s *engine.Session, exists bool) {
+	l.table.Session, l.table.Exists, l.connection = s, exists, connection(ctx, s, l.renderer)
+}
+
+// connection lets Python code query the warehouse.
+func connection(ctx context.Context, s *engine.Session, renderer render.Renderer) *model.Connection {
+	return &model.Connection{Context: ctx, Session: s, Locate: func(name relation.Name) relation.Name {
+		if renderer.Models.Get(name) == nil {
+			return name
+		}
+		return renderer.Locate(name)
+	}}
 }
 
 // failure names the model and its file, unless the error already points into one.
@@ -80,6 +95,9 @@ func (l *loader) proceed(ctx context.Context) error {
 	if err := l.adopt(ctx); err != nil {
 		return err
 	}
+	if err := l.heedSignals(); err != nil {
+		return err
+	}
 	if l.Evolves == l.Table.Name && !l.altered {
 		if err := l.run.State.Fence(ctx); err != nil {
 			return err
@@ -90,7 +108,7 @@ func (l *loader) proceed(ctx context.Context) error {
 		l.altered = true
 	}
 	// Otherwise the first batch makes the table, with one statement less.
-	if !l.ledger.Created && (len(l.pending) == 0 || len(l.model.Statements) > 0 && !l.model.FromDbt()) {
+	if !l.ledger.Created && (len(l.pending) == 0 || len(l.model.Statements) > 0 && !l.model.FromDbt() || l.model.Program != nil && l.model.ReadsItself) {
 		if err := l.create(ctx); err != nil {
 			return err
 		}
@@ -150,7 +168,7 @@ func (l *loader) scope(stage model.Stage, days interval.Range) model.Scope {
 	}
 	scope := model.Scope{
 		Stage: stage, Range: days, ExecutionTime: l.run.Plan.ExecutionTime, Environment: l.run.Plan.Environment.Name,
-		Replace: l.ledger.Replace, Incremental: l.table.Exists && !l.ledger.Replace && (l.ledger.Through != 0 || l.adopted),
+		Connection: l.connection, Replace: l.ledger.Replace, Incremental: l.table.Exists && !l.ledger.Replace && (l.ledger.Through != 0 || l.adopted),
 	}
 	if l.model.Kind.Name.Stored() {
 		scope.This = l.table.Name
@@ -161,8 +179,12 @@ func (l *loader) scope(stage model.Stage, days interval.Range) model.Scope {
 // begin runs the pre-statements, which may set up what the query needs, and renders the query.
 func (l *loader) begin(ctx context.Context, scope model.Scope) (batch write.Batch, err error) {
 	scope = l.lend(ctx, scope, l.table.Exists && !scope.Replace)
-	batch = write.Batch{Scope: scope, Replace: l.ledger.Replace}
-	if err = l.statements(ctx, model.Before, scope); err == nil && l.model.Kind.Name != model.Seed {
+	batch = write.Batch{Scope: scope, Replace: l.ledger.Replace, First: len(l.ledger.Loaded) == 0}
+	switch err = l.statements(ctx, model.Before, scope); {
+	case err != nil, l.model.Kind.Name == model.Seed:
+	case l.model.Program != nil:
+		batch.Query, err = l.model.Program(scope, l.run.Models.Get)
+	default:
 		batch.Query, err = l.renderer.Query(l.model, scope)
 	}
 	return batch, err

@@ -27,6 +27,25 @@ type Rule struct {
 	Check  func(Subject) []*diag.Error
 }
 
+// Foreign makes a rule of code in a file that checks all models at once, and gives its messages by model.
+func Foreign(name, path string, check func(*model.Set) (map[relation.Name][]string, error)) Rule {
+	var messages map[relation.Name][]string
+	checked := false
+	return Rule{Name: name, Check: func(s Subject) (faults []*diag.Error) {
+		if !checked {
+			var err error
+			if messages, err = check(s.Models); err != nil {
+				faults = append(faults, diag.File{Path: path}.Errorf(0, 0, "%v", err))
+			}
+			checked = true
+		}
+		for _, message := range messages[s.Name] {
+			faults = append(faults, s.fault(nil, "%s", message))
+		}
+		return faults
+	}}
+}
+
 // Subject is a linked model with what surrounds it.
 type Subject struct {
 	*model.Model

@@ -27,7 +27,7 @@ func (c *code) analyse(upstream model.Upstream, trace *macro.Trace) (a model.Ana
 	var faults [5]error
 
 	a.Query, faults[0] = c.expandQuery(x)
-	a.UsesTime = trace.UsesTime
+	a.UsesTime = trace.UsesTime || c.model.Program != nil
 	c.noteReads(&a, model.ByQuery, x.Dialect, a.Query)
 	c.noteReads(&a, model.ByQuery, x.Dialect, trace.Unsettled...)
 

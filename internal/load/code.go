@@ -10,6 +10,7 @@ import (
 	"github.com/weftsql/weft/internal/interval"
 	"github.com/weftsql/weft/internal/macro"
 	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/python"
 	"github.com/weftsql/weft/internal/relation"
 	"github.com/weftsql/weft/sql/ast"
 )
@@ -25,7 +26,8 @@ type code struct {
 	phases      [model.OnVirtualUpdate + 1][]statement
 	audits      []audit.Use
 	dependsOn   []model.Read
-	unsettled   []*ast.Node // of the header
+	unsettled   []*ast.Node        // of the header
+	functions   []*python.Function // those that compiling met
 }
 
 // Query implements [model.Code].
@@ -72,6 +74,9 @@ func (c *code) expander(scope *model.Scope, upstream model.Upstream) (*macro.Exp
 	x := &macro.Expander{
 		File: m.File(), Site: m.NameSpan, Dialect: m.Dialect, Moment: c.moment(scope), Variables: c.layers(scope),
 		Blueprint: c.blueprint, Templates: c.project.templates, Trace: &macro.Trace{},
+	}
+	if c.project.functions != nil {
+		x.Foreign = c.foreign(scope, upstream)
 	}
 	if upstream != nil {
 		x.Columns = func(table *ast.Node) []relation.Column {

@@ -10,6 +10,7 @@ import (
 	"github.com/weftsql/weft/internal/diag"
 	"github.com/weftsql/weft/internal/macro"
 	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/python"
 	"github.com/weftsql/weft/internal/relation"
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/print"
@@ -108,10 +109,11 @@ func (c *compiler) readModel() {
 	c.readGrants()
 	c.readAudits()
 	c.readBody()
+	c.readProgram()
+	c.readSignals()
 	c.header.raw("blueprints")
 	c.header.get("optimize_query").flag(true) // weft optimizes no query
 	c.header.get("validate_query").flag(true) // and validates them all
-	c.header.refuse("signals", "signals are written in Python")
 	c.header.refuse("physical_version", "weft names tables itself, and keeps a forward-only model's table")
 	c.header.finish("MODEL")
 	if c.model.Kind.Name == model.Seed && join(c.faults...) == nil {
@@ -127,7 +129,7 @@ func (c *compiler) readBody() {
 	query, phases, err := c.src.divide(kind)
 	c.code.query, c.faults = query, append(c.faults, err)
 	for phase, own := range phases {
-		if kind == model.Embedded && len(own) > 0 {
+		if kind == model.Embedded && len(own) > 0 && c.entry == nil {
 			c.faults = append(c.faults, errorAt(c.src.file, own[0].node, "an embedded model never runs, so it can have no statements"))
 		} else if kind != model.Embedded && kind != model.External {
 			c.code.phases[phase] = slices.Concat(c.statements[phase], own)
@@ -155,6 +157,7 @@ func (c *compiler) finish(used *macro.Trace) (*model.Model, error) {
 		}
 		m.Definition.Blueprint[name] = print.SQL(value, m.Dialect)
 	}
+	m.Definition.Python = python.Store(c.code.functions)
 	return m, c.record(m.Definition, c.code.variables, used)
 }
 

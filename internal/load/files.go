@@ -24,11 +24,13 @@ type projectFiles struct {
 
 func listFiles(cfg *config.Config) (files projectFiles, err error) {
 	folders := map[string]map[string]*[]string{
-		"models":          {".sql": &files.models, ".py": &files.python},
-		"macros":          {".sql": &files.macros, ".py": &files.python},
-		"audits":          {".sql": &files.audits},
-		"metrics":         {".sql": &files.metrics},
-		"external_models": {".yaml": &files.external, ".yml": &files.external},
+		"models":           {".sql": &files.models, ".py": &files.python},
+		"macros":           {".sql": &files.macros, ".py": &files.python},
+		"signals":          {".py": &files.python},
+		"materializations": {".py": &files.python},
+		"audits":           {".sql": &files.audits},
+		"metrics":          {".sql": &files.metrics},
+		"external_models":  {".yaml": &files.external, ".yml": &files.external},
 	}
 	if name, exists := externalFile(cfg.Dir); exists {
 		files.external = append(files.external, name)

@@ -156,6 +156,12 @@ func fingerprint(m *model.Model) string {
 	h.numbers(s.Lookback, s.BatchSize, s.BatchConcurrency)
 	h.flags(s.AllowPartials, m.Grants != nil)
 	h.kind(&m.Kind)
+	if python := m.Definition.Python; python != nil {
+		for _, f := range python.Functions {
+			h.texts(f.Hash)
+		}
+		h.texts(m.SignalTexts...)
+	}
 	return h.sum()
 }
 

@@ -15,7 +15,7 @@ import (
 var kindNames = []string{
 	string(model.View), string(model.Full), string(model.Seed), string(model.Embedded), string(model.External),
 	string(model.TimeRange), string(model.UniqueKey), string(model.Partition), string(model.Unmanaged),
-	string(model.SCDByTime), string(model.SCDByColumn),
+	string(model.SCDByTime), string(model.SCDByColumn), string(model.Custom),
 }
 
 func belongsToKind(name string) bool {
@@ -53,6 +53,8 @@ func (c *compiler) readKind() {
 	case model.UniqueKey:
 		k.UniqueKey = c.required(r, "unique_key").expressions()
 		k.WhenMatched, k.MergeFilter = c.readWhenMatched(r), deferred(r, "merge_filter").node
+	case model.Custom:
+		c.readMaterialization(r)
 	case model.Unmanaged:
 		if p := r.get("insert_overwrite"); p.flag(false) {
 			p.fail("insert_overwrite is not supported: use the kind %s or %s", model.Partition, model.Full)
@@ -85,7 +87,7 @@ func (c *compiler) kindProperty() (name model.KindName, written []*ast.Node, ok 
 		return model.SCDByTime, props.Kids, true
 	case slices.Contains(kindNames, text):
 		return model.KindName(text), props.Kids, true
-	case text == "MANAGED" || text == "CUSTOM":
+	case text == "MANAGED":
 		p.fail("the kind %s is not supported", text)
 	default:
 		p.report(p.errorf("there is no kind %s", text).WithHint("the kinds are %s", strings.Join(kindNames, ", ")).Suggest(text, kindNames))

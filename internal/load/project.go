@@ -2,23 +2,33 @@
 package load
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/weftsql/weft/internal/config"
 	"github.com/weftsql/weft/internal/diag"
 	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/parallel"
+	"github.com/weftsql/weft/internal/python"
 )
 
 // Target is what the loader must know of the engine, without connecting to it.
 type Target = model.Target
 
+// Loader compiles models for an engine.
+type Loader struct {
+	Target Target
+	Python *python.Runtime // nil refuses Python code
+}
+
+// Project is [Loader.Project] for a project without Python.
+func Project(cfg *config.Config, target Target) ([]*model.Model, error) {
+	return Loader{Target: target}.Project(cfg)
+}
+
 // Project reads a project's files in parallel, and reports all their faults at once. The models are not linked yet.
 // Beside an error it gives the models of the files that have no fault.
-func Project(cfg *config.Config, target Target) ([]*model.Model, error) {
-	p, err := configured(cfg, target)
+func (l Loader) Project(cfg *config.Config) ([]*model.Model, error) {
+	p, err := configured(cfg, l.Target)
 	if err != nil {
 		return nil, err
 	}
@@ -27,12 +37,16 @@ func Project(cfg *config.Config, target Target) ([]*model.Model, error) {
 		return nil, err
 	}
 	// Models use macros and audits, so those come first.
-	faults := slices.Concat(p.refusePython(files.python), p.each(files.macros, p.addMacros), p.each(files.audits, p.addAudits))
+	functions, err := p.importPython(l.Python, files.python)
+	faults := slices.Concat([]error{err}, p.each(files.macros, p.addMacros), p.each(files.audits, p.addAudits))
 	p.incomplete = slices.ContainsFunc(faults, func(err error) bool { return err != nil })
 
 	jobs := []func() ([]*model.Model, error){p.hooks, p.standaloneAudits}
 	for _, file := range files.models {
 		jobs = append(jobs, func() ([]*model.Model, error) { return p.readWith(file, p.sqlModels) })
+	}
+	for _, f := range functions {
+		jobs = append(jobs, func() ([]*model.Model, error) { return p.pythonModels(f) })
 	}
 	for _, file := range files.external {
 		jobs = append(jobs, func() ([]*model.Model, error) { return p.readWith(file, p.externalModels) })
@@ -63,14 +77,4 @@ func (p *project) each(names []string, add func(diag.File) error) (faults []erro
 		faults = append(faults, err)
 	}
 	return faults
-}
-
-func (p *project) refusePython(names []string) []error {
-	return p.each(names, func(file diag.File) error {
-		if path.Base(file.Path) == "__init__.py" && !strings.Contains(file.Text, "sqlmesh") {
-			return nil
-		}
-		return diag.File{Path: file.Path}.Errorf(0, 0, "Python is not supported yet").
-			WithHint("write it in SQL, or list the file under ignore_patterns in config.yaml")
-	})
 }

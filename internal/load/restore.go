@@ -13,12 +13,20 @@ import (
 	"github.com/weftsql/weft/sql/parse"
 )
 
+// Restore is [Loader.Restore] for a definition without Python.
+func Restore(definition *model.Definition, dir string, target Target) (*model.Model, error) {
+	return Loader{Target: target}.Restore(definition, dir)
+}
+
 // Restore compiles a stored definition to an unlinked model. dir is the project's folder, which only says where a
 // seed's file would be.
-func Restore(definition *model.Definition, dir string, target Target) (*model.Model, error) {
-	p, err := stored(definition, dir, target)
+func (l Loader) Restore(definition *model.Definition, dir string) (*model.Model, error) {
+	p, err := stored(definition, dir, l.Target)
 	if err != nil {
 		return nil, err
+	}
+	if entries, _ := p.addFunctions(l.Python.Restore(dir, definition.Python)); len(entries) > 0 { // their names were checked
+		p.entry = entries[0]
 	}
 	if definition.Form == model.HooksForm {
 		return p.compileHooks(*definition)

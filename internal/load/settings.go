@@ -13,6 +13,7 @@ import (
 	"github.com/weftsql/weft/internal/jinja"
 	"github.com/weftsql/weft/internal/macro"
 	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/python"
 	"github.com/weftsql/weft/sql/ast"
 	"github.com/weftsql/weft/sql/dialect"
 	"github.com/weftsql/weft/sql/dialects"
@@ -33,7 +34,10 @@ type project struct {
 	variables  map[string]any
 	templates  macro.Library
 	audits     map[string]*customAudit
-	incomplete bool // some macro or audit could not be read
+	functions  map[model.FunctionKind]map[string]*python.Function // all but models, by name; nil without Python
+	installed  func() ([]*python.Function, error)                 // the materializations of installed packages; nil when restoring
+	entry      *python.Function                                   // of the Python model that is being compiled
+	incomplete bool                                               // some macro or audit could not be read
 }
 
 // statementKeys are the keys of model_defaults that hold the statements of each phase.

@@ -129,6 +129,8 @@ func isQuery(n *ast.Node) bool {
 	switch {
 	case n.Kind == ast.Jinja:
 		return !n.Has(ast.Statement)
+	case isEntry(n):
+		return true
 	case n.Kind != ast.MacroCall:
 		return n.IsQuery()
 	}

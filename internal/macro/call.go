@@ -39,10 +39,15 @@ func operator(name string) (builtin, bool) {
 	return op, ok
 }
 
-// call expands a MacroCall: a function from @DEF, or else an operator.
+// call expands a MacroCall: a function from @DEF, a foreign macro, or else an operator.
 func (x *Expander) call(n *ast.Node, env *binding) *ast.Node {
 	if b := x.locals.find(strings.ToLower(n.Text)); b != nil && b.value.Is(ast.Lambda) {
 		return x.apply(n, b.value, x.locals, x.arguments(n.Kids, env)...)
+	}
+	if x.Foreign != nil {
+		if f := x.Foreign(n.Text); f != nil {
+			return x.foreign(f, n, env)
+		}
 	}
 	if op, ok := operator(n.Text); ok {
 		return op(x, n, env)

@@ -31,12 +31,14 @@ type Expander struct {
 	Variables []map[string]any
 	Blueprint map[string]*ast.Node
 	Templates Library
+	Foreign   func(name string) *Foreign // finds a macro in another language, or gives nil; it may be nil
 	// Columns gives the columns of the table with that Name, or nil. It is itself nil while they cannot be known yet.
 	Columns func(table *ast.Node) []relation.Column
 
 	Trace *Trace
 
 	locals       *binding
+	statement    *ast.Node // the one that is being expanded, if it is one
 	faults       []error
 	depth, steps int
 }
@@ -136,7 +138,9 @@ func (x *Expander) Query(n *ast.Node) (*ast.Node, error) {
 
 // Statements expands n to the statements to run.
 func (x *Expander) Statements(n *ast.Node) ([]*ast.Node, error) {
+	x.statement = n
 	nodes, err := x.Expand(n)
+	x.statement = nil
 	return slices.DeleteFunc(slices.Clone(nodes), func(n *ast.Node) bool { return n.Kind == ast.Null }), err
 }
 
@@ -184,24 +188,33 @@ func (x *Expander) lambda(n *ast.Node, env *binding) *ast.Node {
 type abort struct{ err error }
 
 // outermost expands a macro that is inside no other, and puts a harmless node in its place if it is faulty.
-func (x *Expander) outermost(n *ast.Node, env *binding) (result *ast.Node) {
+func (x *Expander) outermost(n *ast.Node, env *binding) *ast.Node {
+	var result *ast.Node
+	// Past the limit, that fault is reported already.
+	if x.steps > MaxSize || !x.guarded(func() {
+		result = x.macro(n, env)
+		x.measure(n, result)
+	}) {
+		return ast.NewIdent("_")
+	}
+	return result
+}
+
+// guarded does work that may abort, and reports whether it came to its end.
+func (x *Expander) guarded(work func()) (finished bool) {
 	defer func() {
 		if caught := recover(); caught != nil {
 			fault, ok := caught.(abort)
 			if !ok {
 				panic(caught)
 			}
-			x.faults, x.depth, result = append(x.faults, fault.err), 0, ast.NewIdent("_")
+			x.faults, x.depth = append(x.faults, fault.err), 0
 		}
 	}()
-	if x.steps > MaxSize { // that fault is reported already
-		return ast.NewIdent("_")
-	}
 	x.depth++
-	result = x.macro(n, env)
-	x.measure(n, result)
+	work()
 	x.depth--
-	return result
+	return true
 }
 
 func (x *Expander) macro(n *ast.Node, env *binding) (result *ast.Node) {

@@ -89,4 +89,5 @@ type Scope struct {
 	Incremental   bool            // the table holds earlier loads, which this one adds to
 	Replace       bool            // this load discards them
 	Warehouse     Warehouse       // nil where there is none to ask
+	Connection    *Connection     // nil where code cannot query the warehouse
 }

@@ -21,6 +21,7 @@ type Definition struct {
 	Blueprint       map[string]string          `json:"blueprint,omitempty"` // values as SQL
 	Macros          []Excerpt                  `json:"macros,omitempty"`
 	Audits          []Excerpt                  `json:"audits,omitempty"`
+	Python          *Python                    `json:"python,omitempty"`
 	SeedHash        string                     `json:"seed_hash,omitempty"`
 	SeedColumns     []string                   `json:"seed_columns,omitempty"`
 	Dbt             json.RawMessage            `json:"dbt,omitempty"` // the part of a dbt project that the model reaches

@@ -22,6 +22,7 @@ const (
 	Unmanaged   KindName = "INCREMENTAL_UNMANAGED"
 	SCDByTime   KindName = "SCD_TYPE_2_BY_TIME"
 	SCDByColumn KindName = "SCD_TYPE_2_BY_COLUMN"
+	Custom      KindName = "CUSTOM"
 	// Audit is a standalone audit: no query and one entry in Audits. Its name has only a Table.
 	Audit KindName = "AUDIT"
 	// Hooks is a project's before_all (Before) and after_all (After) statements, named hooks or hooks_<project>.
@@ -39,7 +40,7 @@ func (k KindName) Stored() bool { return k.Readable() && k != Embedded && k != E
 
 // Incremental reports whether a batch adds to what the table holds.
 func (k KindName) Incremental() bool {
-	return k == TimeRange || k == UniqueKey || k == Partition || k == Unmanaged || k.KeepsHistory()
+	return k == TimeRange || k == UniqueKey || k == Partition || k == Unmanaged || k == Custom || k.KeepsHistory()
 }
 
 // ChangePolicy says what to do about a change to the columns of a table that is kept.

@@ -13,17 +13,21 @@ import (
 
 // Model is a query with all that says how, when and where to store its rows. It is read-only once linked.
 type Model struct {
-	Name       relation.Name // folded by the model's dialect, then spelled as the engine stores it
-	NameSpan   ast.Span      // where the definition's text gives the name
-	Project    string
-	Gateway    string // "" for the default one
-	Definition *Definition
-	Dir        string // the project's folder; "" for a restored definition of another project
-	Dialect    *dialect.Dialect
-	Target     Target
-	Kind       Kind
-	Schedule   Schedule
-	Code       Code
+	Name            relation.Name // folded by the model's dialect, then spelled as the engine stores it
+	NameSpan        ast.Span      // where the definition's text gives the name
+	Project         string
+	Gateway         string // "" for the default one
+	Definition      *Definition
+	Dir             string // the project's folder; "" for a restored definition of another project
+	Dialect         *dialect.Dialect
+	Target          Target
+	Kind            Kind
+	Schedule        Schedule
+	Code            Code
+	Program         Program         // nil unless it stands in place of a query
+	Materialization Materialization // of the kind Custom
+	Signals         []Signal
+	SignalTexts     []string // change with the signals' code and arguments
 
 	Stamp, Owner, Description string
 	Tags                      []string

@@ -1,12 +1,14 @@
 package unittest
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/weftsql/weft/internal/diag"
+	"github.com/weftsql/weft/internal/engine"
 	"github.com/weftsql/weft/internal/interval"
 	"github.com/weftsql/weft/internal/model"
 	"github.com/weftsql/weft/internal/relation"
@@ -22,6 +24,7 @@ type program struct {
 	definitions []string // statements that create the functions that the query calls
 	inputs      []input
 	checks      []check
+	produce     func(context.Context, *engine.Session) error // runs a Python model; nil for any other
 }
 
 // check is one query with the rows that it must give.
@@ -45,7 +48,7 @@ type compiler struct {
 }
 
 func (c *compiler) compile(now interval.Time) (*program, error) {
-	if c.model.Query == nil {
+	if c.model.Query == nil && c.model.Program == nil {
 		return nil, c.keys.Model.Errorf("%s is of the kind %s, and has no query to test", c.model.Name, c.model.Kind.Name)
 	}
 	if err := c.readVars(now); err != nil {
@@ -54,6 +57,9 @@ func (c *compiler) compile(now interval.Time) (*program, error) {
 	given, err := c.givenInputs()
 	if err != nil {
 		return nil, err
+	}
+	if c.model.Program != nil {
+		return c.compileProgram(given)
 	}
 	tree, read, err := c.render(given)
 	if err != nil {

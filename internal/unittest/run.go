@@ -109,7 +109,7 @@ func (r Runner) runOne(ctx context.Context, c *compiler, db *database, passes *c
 		return err
 	}
 	key := passes.key(p)
-	if result.Cached = db.empty && passes.before[key]; result.Cached {
+	if result.Cached = db.empty && p.produce == nil && passes.before[key]; result.Cached {
 		passes.add(key)
 		return nil
 	}
@@ -119,6 +119,11 @@ func (r Runner) runOne(ctx context.Context, c *compiler, db *database, passes *c
 		}
 	}
 	err = db.session(ctx, p.definitions, func(s *engine.Session) error {
+		if p.produce != nil {
+			if err := p.produce(ctx, s); err != nil {
+				return err
+			}
+		}
 		for _, k := range p.checks {
 			difference, err := k.run(ctx, s)
 			if err != nil {
@@ -131,7 +136,7 @@ func (r Runner) runOne(ctx context.Context, c *compiler, db *database, passes *c
 		}
 		return nil
 	})
-	if err == nil && result.Passed() && db.empty && p.repeatable(db.dialect) {
+	if err == nil && result.Passed() && db.empty && p.produce == nil && p.repeatable(db.dialect) {
 		passes.add(key)
 	}
 	return withoutStatement(err)

@@ -68,7 +68,7 @@ func (l *load) steps(ctx context.Context) (shape, fill step, err error) {
 
 // startsAsItsQuery reports whether one CREATE TABLE AS can make the table with its first batch.
 func (l *load) startsAsItsQuery() bool {
-	return l.traits.TransactionalDDL && !l.Model.ReadsItself && l.kind.Name != model.Seed && !l.kind.Name.KeepsHistory() &&
+	return l.traits.TransactionalDDL && !l.Model.ReadsItself && l.kind.Name != model.Seed && l.kind.Name != model.Custom && !l.kind.Name.KeepsHistory() &&
 		len(l.kind.WhenMatched) == 0 // whose faults are best found with the first batch
 }
 
@@ -94,6 +94,8 @@ func (l *load) fill(ctx context.Context) error {
 		return l.upsert(ctx)
 	case model.Partition:
 		return l.replacePartitions(ctx)
+	case model.Custom:
+		return l.Model.Materialization(l.query(), l.First || l.Replace, l.Scope)
 	case model.Unmanaged:
 		return l.Session.Script(ctx, l.insert(l.target, l.rows()))
 	case model.SCDByTime, model.SCDByColumn:

@@ -33,6 +33,7 @@ type Table struct {
 type Batch struct {
 	Query   string // in the engine's dialect, without the time filter; "" for a seed
 	Scope   model.Scope
+	First   bool // no batch has been loaded before it
 	Replace bool // a restatement: discard all that the table holds
 }
 

@@ -1,0 +1,55 @@
+package model
+
+import (
+	"context"
+
+	"github.com/weftsql/weft/internal/engine"
+	"github.com/weftsql/weft/internal/interval"
+	"github.com/weftsql/weft/internal/relation"
+)
+
+// Python is the Python code that a definition uses: only source text, and no value that the code has read.
+type Python struct {
+	Functions []Function        `json:"functions"`
+	Files     map[string]string `json:"files"` // by path
+}
+
+// Function is something that a project's Python declares.
+type Function struct {
+	Kind      FunctionKind `json:"kind"`
+	Name      string       `json:"name"`
+	Path      string       `json:"path"`           // the file whose import declares it
+	Paths     []string     `json:"paths"`          // all that it may import
+	Hash      string       `json:"hash,omitempty"` // of the code that it uses
+	Variables []string     `json:"variables,omitempty"`
+}
+
+// FunctionKind says what a function is for.
+type FunctionKind string
+
+// The kinds of functions.
+const (
+	MacroFunction  FunctionKind = "macro"
+	QueryFunction  FunctionKind = "model"  // a model that returns SQL
+	FramesFunction FunctionKind = "frames" // a model that returns data
+	SignalFunction FunctionKind = "signal"
+	InsertFunction FunctionKind = "materialization"
+	RuleFunction   FunctionKind = "rule"
+)
+
+// Connection lets code query the warehouse while a model is built.
+type Connection struct {
+	Context context.Context
+	Session *engine.Session
+	Locate  func(model relation.Name) relation.Name // where its rows are; zero if nowhere
+}
+
+// Program makes a model's rows by other means than a query. It leaves them in a temporary table of the scope's
+// connection, and gives a query of that. Unless the stage is Evaluating or Testing, the table is empty.
+type Program func(scope Scope, upstream Upstream) (query string, err error)
+
+// Materialization puts the rows of a query into the table scope.This, in the open transaction.
+type Materialization func(query string, first bool, scope Scope) error
+
+// Signal gives those of the intervals that are ready to be loaded.
+type Signal func(intervals []interval.Range, scope Scope, upstream Upstream) ([]interval.Range, error)

@@ -1,0 +1,156 @@
+package python
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/weftsql/weft/internal/interval"
+	"github.com/weftsql/weft/internal/macro"
+	"github.com/weftsql/weft/internal/model"
+	"github.com/weftsql/weft/internal/relation"
+	"github.com/weftsql/weft/sql/print"
+)
+
+// Site is where and when a function is called.
+type Site struct {
+	Model    *model.Model
+	Scope    model.Scope    // zero during analysis
+	Upstream model.Upstream // nil before linking
+}
+
+// rowsTable is the temporary table that takes a model's data, from which the model's kind writes it as from any query.
+const rowsTable = "weft_python_rows"
+
+func (f *Function) run(site Site, in *macro.Invocation, r request, result any) error {
+	m, ctx := site.Model, context.Background()
+	maps.Copy(r, request{"dialect": m.Dialect.Name, "engine": m.Target.Dialect.Name, "catalog": m.Target.Catalog, "arguments": in.Arguments})
+	if c := site.Scope.Connection; c != nil {
+		ctx, r["engine"] = c.Context, c.Session.Engine().Traits().Dialect.Name
+	}
+	return f.call(ctx, r, (&host{site, f, in}).answer, result)
+}
+
+// Macro gives a macro, or a model that returns SQL, for an expander.
+func (f *Function) Macro(site Site) *macro.Foreign {
+	return &macro.Foreign{Hash: f.Hash, Variables: f.Variables, Run: func(in *macro.Invocation) (texts []string, err error) {
+		err = f.run(site, in, request{"do": "expand"}, &texts)
+		return texts, err
+	}}
+}
+
+// Produce carries out [model.Program] for a model that returns data.
+func (f *Function) Produce(site Site, in *macro.Invocation) (query string, err error) {
+	c, columns := site.Scope.Connection, produced(site.Model)
+	e := c.Session.Engine()
+	table, definitions := e.Spelling().Temporary(rowsTable), make([]string, len(columns))
+	for i, column := range columns {
+		definitions[i] = e.QuoteColumn(column.Name) + " " + column.Type
+	}
+	err = c.Session.Script(c.Context, e.Spelling().DropTemporary(table), "CREATE TEMPORARY TABLE "+table+" ("+strings.Join(definitions, ", ")+")")
+	if stage := site.Scope.Stage; err == nil && !e.IsRehearsal() && (stage == model.Evaluating || stage == model.Testing) {
+		variables := map[string]any{}
+		for _, name := range f.Variables {
+			if found := in.Variable(name); found != nil {
+				variables[name] = found.Value
+			}
+		}
+		err = f.run(site, in, request{"do": "produce", "columns": columns, "variables": variables}, nil)
+	}
+	return "SELECT * FROM " + table, err
+}
+
+// produced gives the declared columns, but for those that weft fills itself.
+func produced(m *model.Model) (columns []relation.Column) {
+	h := m.Kind.History
+	for _, column := range m.Declared {
+		if !strings.EqualFold(column.Name, h.ValidFrom) && !strings.EqualFold(column.Name, h.ValidTo) {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+// Ready carries out [model.Signal].
+func (f *Function) Ready(site Site, in *macro.Invocation, intervals []interval.Range) (ready []interval.Range, err error) {
+	var asked, given [][2]interval.Time
+	for _, r := range intervals {
+		asked = append(asked, [2]interval.Time{r.Start, r.End})
+	}
+	if err := f.run(site, in, request{"do": "ready", "intervals": asked}, &given); err != nil {
+		return nil, fmt.Errorf("the signal %s: %w", f.Name, err)
+	}
+	for _, r := range given {
+		ready = append(ready, interval.Range{Start: r[0], End: r[1]})
+	}
+	return ready, nil
+}
+
+// Insert carries out [model.Materialization].
+func (f *Function) Insert(site Site, in *macro.Invocation, query string, first bool) error {
+	e := site.Scope.Connection.Session.Engine()
+	if e.IsRehearsal() {
+		return nil
+	}
+	return f.run(site, in, request{"do": "insert", "table": e.Quote(site.Scope.This), "query": query, "first": first, "model": describe(site.Model)}, nil)
+}
+
+// Check applies a lint rule, and gives its messages by model.
+func (f *Function) Check(models *model.Set) (map[relation.Name][]string, error) {
+	var described []request
+	var names []relation.Name
+	for _, m := range models.All() {
+		if m.Kind.Name.Readable() {
+			described, names = append(described, describe(m)), append(names, m.Name)
+		}
+	}
+	var found [][]string
+	if err := f.call(context.Background(), request{"do": "lint", "models": described}, answerAlone, &found); err != nil {
+		return nil, err
+	}
+	messages := map[relation.Name][]string{}
+	for i, name := range names {
+		messages[name] = found[i]
+	}
+	return messages, nil
+}
+
+// describe gives what a lint rule or a materialization sees of a model.
+func describe(m *model.Model) request {
+	var audits, parents, grains []string
+	for _, audit := range m.Audits {
+		audits = append(audits, audit.Name)
+	}
+	for _, name := range m.Parents {
+		parents = append(parents, fullName(name, m.Target))
+	}
+	for _, grain := range m.Grains {
+		parts := make([]string, len(grain))
+		for i, part := range grain {
+			parts[i] = print.SQL(part, m.Dialect)
+		}
+		if grains = append(grains, parts[0]); len(parts) > 1 {
+			grains[len(grains)-1] = "(" + strings.Join(parts, ", ") + ")"
+		}
+	}
+	query, columns := "", m.Declared
+	if m.Query != nil {
+		query = print.SQL(m.Query, m.Dialect)
+	}
+	if columns == nil {
+		for _, name := range m.Columns {
+			columns = append(columns, relation.Column{Name: name})
+		}
+	}
+	plain := request{"name": m.Name.String(), "fqn": fullName(m.Name, m.Target), "schema_name": m.Name.Schema, "view_name": m.Name.Table, "dialect": m.Dialect.Name}
+	for key, text := range map[string]string{"owner": m.Owner, "description": m.Description, "stamp": m.Stamp, "cron": m.Schedule.Cron, "start": m.Schedule.Start, "end": m.Schedule.End} {
+		if plain[key] = nil; text != "" {
+			plain[key] = text
+		}
+	}
+	return request{
+		"plain": plain, "kind": m.Kind.Name, "path": m.Definition.Path, "tags": m.Tags, "audits": audits, "parents": parents,
+		"descriptions": m.ColumnDescriptions, "grains": grains, "query": query, "columns": columns,
+	}
+}

@@ -1,0 +1,192 @@
+"""Serves weft's requests, one at a time."""
+
+from __future__ import annotations
+
+import inspect
+import json
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import Any, BinaryIO
+
+from sqlmesh import _config, _custom, _dates, _frames, _header, _lint, _sql, _usage, _world
+from sqlmesh._channel import SQLMeshError, weft
+from sqlmesh._context import ExecutionContext, MacroEvaluator
+from sqlmesh._declare import model
+
+Request = dict[str, Any]
+_handles: dict[int, Request] = {}
+
+
+def configure(request: Request) -> str:
+    os.environ.update(request["environment"])
+    settings = getattr(_world.enter(request["dir"], {}).load("config.py"), request["name"], None)
+    if type(settings).__name__ != "Config":
+        raise SQLMeshError(f"there is no Config named {request['name']}")
+    return json.dumps(_config.plain(settings), indent=1, ensure_ascii=False)
+
+
+def load(request: Request) -> Request:
+    """Imports files, and describes what they declare."""
+    world, functions, faults = _world.enter(request["dir"], {}), [], []
+    for path in request["paths"]:
+        try:
+            world.load(path)
+        except (Exception, SystemExit) as error:
+            faults.append({"path": path, **_fault(error)})
+    for (kind, path, name), declared in list(world.declared.items()):
+        if path and (kind == "rule") == ("rules" in request):
+            described = {"paths": [path]} if kind == "rule" else _describe(world, declared, request)
+            functions.append({"kind": kind, "path": path, "name": name, **described})
+    files = {path: world.files[path] for function in functions for path in function["paths"]}
+    return {"functions": functions, "files": files, "faults": faults}
+
+
+def installed(request: Request) -> Request:
+    """Describes the materializations of installed packages, whose code is not deployed."""
+    _world.enter(request["dir"], {})
+    functions = [
+        {"kind": "materialization", "name": name, "hash": _usage.hash_installed(found)}
+        for name, found in _custom.installed().items()
+    ]
+    return {"functions": functions}
+
+
+def _describe(world: _world.World, declared: Any, request: Request) -> Request:
+    blueprint, variables = getattr(declared, "blueprint", {}), request["variables"]
+    usage = _usage.Usage(world, declared.function, blueprint)
+    early = SimpleNamespace(
+        var=lambda name, default=None: variables.get(name.lower(), default),
+        blueprint_var=lambda name, default=None: blueprint.get(name.lower(), default),
+        gateway=variables["gateway"],
+    )
+    known = {"context": early, "evaluator": early}
+    if getattr(declared.function, "__closure__", None):
+        known.update(inspect.getclosurevars(declared.function).nonlocals)
+    read = set(usage.arguments(("var",), known))
+    names = set(variables) if None in read else {name.lower() for name in read if name}
+    if any("attr='gateway'" in text for text in usage.texts):
+        names.add("gateway")
+    described: Request = {"hash": usage.hash(), "paths": _usage.files_needed(world, {declared.path, *usage.paths})}
+    if isinstance(declared, model):
+        properties = {
+            "name": declared.name or ".".join(declared.path.removesuffix(".py").split("/")[1:][-3:]),
+            **declared.properties,
+        }
+        if not properties.pop("is_sql", False):
+            described["kind"] = "frames"
+            names.update(name.lower() for name in list(inspect.signature(declared.function).parameters)[1:])
+            properties.setdefault("kind", "FULL" if request["view_by_default"] else None)
+            if properties.get("depends_on") is None:
+                properties["depends_on"] = {name for name in usage.arguments(("resolve_table", "table"), known) if name}
+        writer = _header.Writer(properties.get("dialect") or request["dialect"])
+        described["sql"] = "\n" * (declared.line - 1) + writer.model(properties)
+    return {**described, "variables": sorted(names)}
+
+
+def _declared(request: Request) -> Any:
+    """Finds a function. weft sends its files with the first call only."""
+    known = _handles.setdefault(request["handle"], request)
+    kind, path, name = (known["function"][key] for key in ("kind", "path", "name"))
+    world = _world.enter(known["dir"], known["files"])
+    key = ("model" if kind == "frames" else kind, path, name)
+    if not path and name in _custom.installed():
+        return _custom.installed()[name]
+    if path and key not in world.declared:
+        world.load(path)
+    if key not in world.declared:
+        raise SQLMeshError(f"{path or 'an installed package'} no longer declares {name}: has something that it reads changed?")
+    return world.declared[key]
+
+
+def expand(request: Request) -> list[str]:
+    declared, dialect = _declared(request), request["dialect"]
+    evaluator = MacroEvaluator(request, getattr(declared, "blueprint", {}))
+    result = _sql.call(declared.function, evaluator, request["arguments"] or [], dialect)
+    results = result if isinstance(result, (list, tuple, Iterator)) else [result]
+    return [_sql.write(item, dialect) for item in results if item is not None]
+
+
+def produce(request: Request) -> None:
+    declared = _declared(request)
+    context = ExecutionContext(request, declared.blueprint)
+    given = {**request["variables"], **declared.blueprint, "context": context, **_times(context)}
+    given["latest"] = given["execution_time"]
+    parameters = inspect.signature(declared.function).parameters
+    if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
+        given = {name: value for name, value in given.items() if name in parameters}
+    first = [] if "context" in parameters else [given.pop("context", context)]
+    result = declared.function(*first, **given)
+    for frame in result if isinstance(result, Iterator) or hasattr(result, "read_next_batch") else [result]:
+        _frames.store(frame, request["columns"], request["engine"])
+
+
+def ready(request: Request) -> list[list[int]]:
+    batch = [(_dates.from_micros(start), _dates.from_micros(end)) for start, end in request["intervals"]]
+    function, context = _declared(request).function, ExecutionContext(request, {})
+    result = _sql.call(function, list(batch), request["arguments"] or [], request["dialect"], context=context)
+    if isinstance(result, bool):
+        result = batch if result else []
+    if not isinstance(result, list) or not set(map(tuple, result)) <= set(batch):
+        raise SQLMeshError(f"a signal must return True, False or some of the intervals that it was given, and not {result!r}")
+    return [[_dates.to_micros(start), _dates.to_micros(end)] for start, end in result]
+
+
+def insert(request: Request) -> None:
+    context, subject = ExecutionContext(request, {}), _lint.SqlModel(request["model"])
+    properties = {each["name"]: _sql.plain(each["sql"], request["dialect"]) for each in request["arguments"] or []}
+    materialization = _declared(request)
+    vars(subject).update(custom_materialization_properties=properties, kind=_custom.kind_of(materialization)(properties))
+    times, method = _times(context), materialization(context.engine_adapter).insert
+    if "render_kwargs" in inspect.signature(method).parameters:
+        times["render_kwargs"] = dict(times)
+    method(request["table"], _sql.parse_one(request["query"], request["engine"]), subject, request["first"], **times)
+
+
+def _times(context: ExecutionContext) -> Request:
+    return {name: context.locals[f"{name.removesuffix('_time')}_dt"] for name in ("start", "end", "execution_time")}
+
+
+def lint(request: Request) -> list[list[str]]:
+    return _lint.check(_declared(request), request["models"] or [])
+
+
+def _fault(error: BaseException) -> Request:
+    """Describes an error by the user's part of its traceback."""
+    if isinstance(error, ModuleNotFoundError) and error.name and not error.name.startswith("sqlmesh"):
+        return {"message": f"{sys.executable} has no module {error.name}: install it, or set WEFT_PYTHON to another interpreter"}
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(("<weft>", "<frozen"))]
+    frames = [frame for frame in frames if frame.filename not in ("<string>", sys.modules["importlib"].__file__)]
+    if isinstance(error, SQLMeshError):
+        message = str(error)
+    elif isinstance(error, ImportError) and (error.name or "").partition(".")[0] == "sqlmesh":
+        message = f"{str(error).partition(' (')[0]}: weft does not support it"
+    else:
+        message = "".join(traceback.format_exception_only(type(error), error)).strip()
+    if frames:
+        message += "\nTraceback (most recent call last):\n" + "".join(traceback.format_list(frames)).rstrip()
+    return {"message": message}
+
+
+def _watch(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.1)
+    os._exit(1)
+
+
+def serve(requests: BinaryIO, replies: BinaryIO) -> None:
+    weft.requests, weft.replies = requests, replies
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # weft ends the worker
+    threading.Thread(target=_watch, args=(os.getppid(),), daemon=True).start()
+    actions = {action.__name__: action for action in (configure, load, installed, expand, produce, ready, insert, lint)}
+    while True:
+        request = weft.receive()
+        try:
+            weft.send(value=actions[request["do"]](request))
+        except (Exception, SystemExit) as error:
+            weft.send(error=_fault(error)["message"])
