@@ -44,7 +44,7 @@ func TestCommentsAnywhere(t *testing.T) {
 	for range 400 {
 		words := strings.Fields(sample)
 		for i := range 3 {
-			form := []string{" /* note %d */", " -- note %d\n", "\n-- note %d\n", "\n/* note %d\n goes on */\n"}[random.IntN(4)]
+			form := []string{" /* note %d */", " -- note %d\n", "\n-- note %d\n", "\n/* note %d\n goes on */\n", " {# -- note %d /* #}"}[random.IntN(5)]
 			words[random.IntN(len(words))] += fmt.Sprintf(form, i)
 		}
 		f := newFormatter(print.Options{LeadingComma: random.IntN(2) == 0, MaxWidth: 20 + random.IntN(100), RewriteCasts: random.IntN(2) == 0})

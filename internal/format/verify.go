@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/weftsql/weft/internal/diag"
 	"github.com/weftsql/weft/sql/ast"
@@ -113,5 +114,5 @@ func (v version) comments() []token.Comment {
 
 // words gives a comment without its markers and layout.
 func words(comment string) string {
-	return strings.Join(strings.Fields(strings.Trim(comment, "-#/* \t")), " ")
+	return strings.Join(strings.FieldsFunc(comment, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("-#/*{}", r) }), " ")
 }

@@ -271,12 +271,47 @@ func function(name string, args []value.Value) (value.Value, error) {
 		return text.String(), nil
 	}
 	switch {
-	case len(args) != 1:
+	case len(args) == 0:
 		return nil, errors.ErrUnsupported
 	case args[0] == nil:
 		return nil, nil
+	case len(args) == 1:
+		return functionOfOne(name, args[0])
+	case name == "REPLACE" && len(args) == 3 && args[1] != nil && args[2] != nil:
+		return replace(value.Str(args[0]), value.Str(args[1]), value.Str(args[2]))
 	}
-	return functionOfOne(name, args[0])
+	return part(name, []rune(value.Str(args[0])), args[1:])
+}
+
+func replace(text, old, with string) (value.Value, error) {
+	if old == "" {
+		return text, nil
+	}
+	if strings.Count(text, old)*len(with) > MaxSize {
+		return nil, value.ErrOverflow
+	}
+	return strings.ReplaceAll(text, old, with), nil
+}
+
+// part computes LEFT, RIGHT and SUBSTRING, for the positions on which engines agree.
+func part(name string, text []rune, args []value.Value) (value.Value, error) {
+	counts := []int{0, len(text)}
+	for i, arg := range args {
+		n, ok := arg.(int)
+		if !ok || n < 0 || i >= len(counts) {
+			return nil, errors.ErrUnsupported
+		}
+		counts[i] = min(n, len(text)+1)
+	}
+	switch first := counts[0]; {
+	case name == "LEFT" && len(args) == 1:
+		return string(text[:min(first, len(text))]), nil
+	case name == "RIGHT" && len(args) == 1:
+		return string(text[max(len(text)-first, 0):]), nil
+	case (name == "SUBSTRING" || name == "SUBSTR") && first > 0:
+		return string(text[first-1 : min(first-1+counts[1], len(text))]), nil
+	}
+	return nil, errors.ErrUnsupported
 }
 
 func functionOfOne(name string, arg value.Value) (value.Value, error) {
@@ -295,8 +330,8 @@ func functionOfOne(name string, arg value.Value) (value.Value, error) {
 		return utf8.RuneCountInString(text), nil
 	case "YEAR", "MONTH", "DAY", "HOUR":
 		at, err := interval.ParseTime(text, 0)
-		part, _ := instant{at, local}.Attr(strings.ToLower(name))
-		return part, err
+		field, _ := instant{at, local}.Attr(strings.ToLower(name))
+		return field, err
 	case "ABS":
 		return parseNumber(strings.TrimPrefix(text, "-"))
 	case "FLOOR", "CEIL", "ROUND":

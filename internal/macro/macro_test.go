@@ -102,6 +102,8 @@ var expansions = [][2]string{
 	{"SELECT @IF(@client = 'acme' AND @word IN ('eur') AND @n BETWEEN 1 AND 3 AND @word LIKE 'e_%', 1, 0)", "SELECT 1"},
 	{"SELECT @IF(NULL = NULL OR NOT NULL, 1, 0), @IF(@start_date >= '2024-03-01' AND '2024-03-02' > @start_dt, 1, 0)", "SELECT 0, 1"},
 	{"SELECT @EVAL(7 / 2), @EVAL(UPPER(@word) || 1), @EVAL(CASE @n WHEN 3 THEN -1 END), @EVAL(CAST('4' AS INT) % 3), @EVAL(LENGTH(@list))", "SELECT 3.5, 'EUR1', -1, 1, 2"},
+	{"SELECT @EVAL(SUBSTRING(@word, 2, 1)), @EVAL(SUBSTR(@word, 9)), @EVAL(LEFT(@word, 9)), @EVAL(RIGHT('æø', 1)), @EVAL(REPLACE(@word, 'r', 'x'))",
+		"SELECT 'u', '', 'eur', 'ø', 'eux'"},
 	{"@DEF(t, DECIMAL(8, 2)); SELECT CAST(a AS @t), @EVAL(@start_date - INTERVAL 1 DAY)", "SELECT CAST(a AS DECIMAL(8, 2)), CAST('2024-02-29' AS DATE)"},
 	{"SELECT 1 WHERE @AND(a OR b, NULL, @OR(NULL, c))", "SELECT 1 WHERE (a OR b) AND c"},
 	{"@WITH(@off) c AS (SELECT 1) SELECT a FROM t LEFT @JOIN(@off) u ON x @WHERE(@on) a @GROUP_BY(@off) a @HAVING(@off) b @ORDER_BY(@off) a @LIMIT(@on) 2", "SELECT a FROM t WHERE a LIMIT 2"},
