@@ -9,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/weftsql/weft/internal/cli"
+	"github.com/weftsql/weft/internal/python/pythontest"
 )
 
 // TestMain puts this test binary on the PATH as weft, with the same main as the real one, which saves linking twice.
@@ -42,7 +43,7 @@ func play(t *testing.T, files ...string) {
 	}
 	var python string
 	if filepath.Base(filepath.Dir(files[0])) == "python" {
-		python = needPython(t)
+		python = pythontest.Interpreter(t)
 	}
 	testscript.Run(t, testscript.Params{
 		Files: files,

@@ -1,4 +1,5 @@
-package e2e
+// Package pythontest finds an interpreter for tests.
+package pythontest
 
 import (
 	"cmp"
@@ -15,8 +16,10 @@ var findPython = sync.OnceValues(func() (string, error) {
 	return strings.TrimSpace(string(path)), err
 })
 
-// needPython gives an interpreter with the packages that the scripts import.
-func needPython(t *testing.T) string {
+// Interpreter gives one with the packages that the tests import. Without it the test is skipped, or fails if
+// WEFT_TEST_ALL_ENGINES is 1.
+func Interpreter(t testing.TB) string {
+	t.Helper()
 	path, err := findPython()
 	if err == nil {
 		return path
