@@ -161,7 +161,8 @@ func (p *Project) planChanges(ctx context.Context, in plan.Input, seen *state.Co
 		}
 		in.Chosen[m.Name] = category
 	}
-	planned := &Plan{input: in, command: "plan", models: func(context.Context) (*model.Set, error) { return wanted.models, nil }}
+	models := wanted.models // and not the signatures, which need not outlive planning
+	planned := &Plan{input: in, command: "plan", models: func(context.Context) (*model.Set, error) { return models, nil }}
 	var err error
 	if planned.input.Refresh, err = p.refreshed(wanted, options); err != nil {
 		return nil, err

@@ -16,10 +16,12 @@ func collectAt(percent int) {
 	}
 }
 
+const manyModels = 100
+
 // show also hands memory over to the engine once that does the work.
 func (a *app) show(e event.Event) {
-	if _, started := e.(event.Started); started {
-		collectAt(40)
+	if started, ok := e.(event.Started); ok && started.Models > manyModels {
+		collectAt(25)
 	}
 	a.Show(e)
 }
