@@ -61,6 +61,10 @@ func (r *run) checkSchemaChanges(ctx context.Context) (err error) {
 		}); err != nil {
 			return l.failure(err)
 		}
+		if m := l.model; m.FromDbt() && m.Kind.Name.Incremental() && m.Opaque != "" {
+			// Its template may find its columns in parents that are empty here, so only a real load may take any away.
+			change.Dropped, change.Retyped = nil, nil
+		}
 		l.table.Name = step.Evolves
 		r.changes[name], err = l.table.Permit(change, step.AllowDestructive, step.AllowAdditive)
 		refusals = append(refusals, err)
