@@ -25,7 +25,7 @@ def record(template):
     try:
         output = ENVIRONMENT.from_string(template).render(ast.literal_eval(GLOBALS), modules=MODULES, set=set)
         return {"template": template, "output": output}
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 (any failure is an outcome to record)
         return {"template": template, "error": type(error).__name__}
 
 
