@@ -116,16 +116,25 @@ func (p *Project) Evaluate(ctx context.Context, name string, times Times, limit 
 	if err != nil {
 		return nil, err
 	}
-	query, err := renderer.Query(m, scope)
-	if err != nil {
-		return nil, err
-	}
-	return p.fetch(ctx, m.Gateway, query, limit)
+	var rows *Rows
+	err = p.session(ctx, m.Gateway, func(s *engine.Session) (err error) {
+		var query string
+		if scope.Connection = execute.Connection(ctx, s, renderer); m.Program != nil {
+			query, err = m.Program(scope, models.Get)
+		} else {
+			query, err = renderer.Query(m, scope)
+		}
+		if err == nil {
+			rows, err = s.Fetch(ctx, query, limit)
+		}
+		return err
+	})
+	return rows, err
 }
 
 func (p *Project) queryModel(name string) (*model.Model, *model.Set, error) {
 	m, models, err := p.Model(name)
-	if err == nil && m.Query == nil {
+	if err == nil && m.Query == nil && m.Program == nil {
 		err = fmt.Errorf("%s is of the kind %s, and has no query", m.Name, m.Kind.Name)
 	}
 	return m, models, err

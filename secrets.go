@@ -50,7 +50,7 @@ func withSettings(definition *model.Definition, change func(string) string) *mod
 			(*statements)[i] = change(statement)
 		}
 	}
-	if d.Form == model.HooksForm {
+	if d.Form == model.HooksForm || d.Python != nil { // the arguments of @model may come from the environment
 		d.Text = change(d.Text)
 	}
 	if d.Dbt != nil {

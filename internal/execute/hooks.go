@@ -31,7 +31,7 @@ func (r *run) hooks(ctx context.Context, phase model.Phase, stage model.Stage) e
 		// No retry: nothing says that these can be repeated.
 		err := r.engines[""].Session(ctx, func(session *engine.Session) error {
 			scope.Warehouse = Loan{Context: ctx, Session: sameSession(session), Renderer: renderer, Model: m}
-			scope.Connection = connection(ctx, session, renderer)
+			scope.Connection = Connection(ctx, session, renderer)
 			statements, err := renderer.Statements(m, phase, scope)
 			if err != nil {
 				return err

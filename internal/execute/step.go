@@ -67,11 +67,11 @@ func (r *run) take(ctx context.Context, step *plan.Step) error {
 }
 
 func (l *loader) connect(ctx context.Context, s *engine.Session, exists bool) {
-	l.table.Session, l.table.Exists, l.connection = s, exists, connection(ctx, s, l.renderer)
+	l.table.Session, l.table.Exists, l.connection = s, exists, Connection(ctx, s, l.renderer)
 }
 
-// connection lets Python code query the warehouse.
-func connection(ctx context.Context, s *engine.Session, renderer render.Renderer) *model.Connection {
+// Connection lets Python code query the warehouse.
+func Connection(ctx context.Context, s *engine.Session, renderer render.Renderer) *model.Connection {
 	return &model.Connection{Context: ctx, Session: s, Locate: func(name relation.Name) relation.Name {
 		if renderer.Models.Get(name) == nil {
 			return name

@@ -161,7 +161,7 @@ func (c *compiler) readMaterialization(r *reader) {
 }
 
 func (c *compiler) readSignals() {
-	p, known, code := c.header.raw("signals"), c.project.functions[model.SignalFunction], c.code
+	p, known, code := c.header.raw("signals"), c.functions[model.SignalFunction], c.code
 	for _, call := range p.items() {
 		name := strings.ToLower(call.Dotted())
 		f := known[name]

@@ -91,7 +91,8 @@ func (h *host) resolve(node *ast.Node, name relation.Name) (string, error) {
 	if h.call.Reads(node); c == nil {
 		return print.SQL(model.NameNode(name), m.Dialect), nil
 	}
-	place, isMacro := name, h.function.Kind == model.MacroFunction || h.function.Kind == model.QueryFunction
+	var place relation.Name
+	isMacro := h.function.Kind == model.MacroFunction || h.function.Kind == model.QueryFunction
 	switch {
 	case name == m.Name:
 		place = h.Scope.This

@@ -37,6 +37,9 @@ func (r Renderer) Tree(m *model.Model, scope model.Scope) (*ast.Node, error) {
 	if err != nil {
 		return nil, err
 	}
+	if m.Program != nil {
+		return nil, fmt.Errorf("%s has no query: its rows come from Python", m.Name)
+	}
 	if tree == nil {
 		return nil, fmt.Errorf("%s has no query: it is of kind %s", m.Name, m.Kind.Name)
 	}

@@ -86,15 +86,21 @@ class Source:
         """Gives each name that an import binds to the project's code, with that file, and the name there if it is no module."""
         for alias in statement.names:
             if isinstance(statement, ast.Import):
-                if path := self.world.locate(alias.name, sys.path):
+                if path := _locate(self.world, alias.name, *sys.path):
                     yield alias.asname or alias.name.partition(".")[0], path, None
                 continue
-            above = os.path.join(self.world.folder, self.path, *[os.pardir] * statement.level)
-            folders, module = [above] if statement.level else sys.path, statement.module or ""
-            if path := self.world.locate(f"{module}.{alias.name}", folders):
+            folders, module = sys.path, statement.module or ""
+            if statement.level:
+                folders = [os.path.normpath(os.path.join(self.world.folder, self.path, *[os.pardir] * statement.level))]
+            if path := _locate(self.world, f"{module}.{alias.name}", *folders):
                 yield alias.asname or alias.name, path, None
-            if path := self.world.locate(module or "__init__", folders):
+            if path := _locate(self.world, module or "__init__", *folders):
                 yield alias.asname or alias.name, path, alias.name
+
+
+@functools.cache
+def _locate(world: World, name: str, *folders: str) -> str | None:
+    return world.locate(name, folders)
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import inspect
 import json
 import os
@@ -34,6 +35,7 @@ def configure(request: Request) -> str:
 def load(request: Request) -> Request:
     """Imports files, and describes what they declare."""
     world, functions, faults = _world.enter(request["dir"], {}), [], []
+    gc.disable()  # nearly all that importing makes is kept
     for path in request["paths"]:
         try:
             world.load(path)
@@ -43,6 +45,8 @@ def load(request: Request) -> Request:
         if path and (kind == "rule") == ("rules" in request):
             described = {"paths": [path]} if kind == "rule" else _describe(world, declared, request)
             functions.append({"kind": kind, "path": path, "name": name, **described})
+    gc.freeze()
+    gc.enable()
     files = {path: world.files[path] for function in functions for path in function["paths"]}
     return {"functions": functions, "files": files, "faults": faults}
 
