@@ -11,8 +11,8 @@ import (
 // An embedded engine keeps about half a megabyte for each table that was written since its last checkpoint, and makes
 // none while transactions overlap. A checkpoint takes time for every table there is, so their number is bounded.
 const (
-	leastBetweenCheckpoints = 100
-	mostCheckpoints         = 9
+	leastBetweenCheckpoints = 60
+	mostCheckpoints         = 16
 )
 
 // checkpoints pauses the steps now and then to let the engine make one.

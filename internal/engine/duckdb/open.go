@@ -97,9 +97,10 @@ var startOptions = []string{
 }
 
 func (s *setup) address() string {
-	// These shape only new files. With the usual blocks of 256 kB, tiny tables would take ten times the space. The
-	// usual format, that of DuckDB 0.10, has statistics so large that they double the time to open a file.
-	options := url.Values{"default_block_size": {"16384"}, "storage_compatibility_version": {"v1.2.0"}}
+	// These shape only new files. With the usual blocks of 256 kB, tiny tables would take four times the space, and in
+	// blocks under 64 kB DuckDB does not pack integers. The usual format, that of DuckDB 0.10, has statistics so large
+	// that they double the time to open a file.
+	options := url.Values{"default_block_size": {"65536"}, "storage_compatibility_version": {"v1.2.0"}}
 	// Each view or embedded model in a chain takes two levels, so the usual 1,000 would end a chain at 500.
 	options.Set("max_expression_depth", "2500")
 	for _, name := range startOptions {

@@ -79,7 +79,7 @@ func TestDuckDBSettings(t *testing.T) {
 		}
 		expect(t, s, "SELECT current_setting('threads'), current_setting('default_null_order'), current_setting('allow_community_extensions')", "1|NULLS_FIRST|false")
 		expect(t, s, "SELECT name, type FROM duckdb_secrets() WHERE NOT persistent", "proxy|http")
-		expect(t, s, "SELECT block_size FROM pragma_database_size() WHERE database_name = 'other'", "16384")
+		expect(t, s, "SELECT block_size FROM pragma_database_size() WHERE database_name = 'other'", "65536")
 	})
 }
 
@@ -97,7 +97,7 @@ func TestDuckDBLeavesTheFormatOfAnExistingFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const format = "SELECT tags['storage_version'], block_size FROM duckdb_databases() JOIN pragma_database_size() USING (database_name)"
 	with(t, "{type: duckdb, database: new.db}", func(s *engine.Session) {
-		expect(t, s, format, "v1.2.0+|16384")
+		expect(t, s, format, "v1.2.0+|65536")
 		exec(t, s, "ATTACH 'old.db' (STORAGE_VERSION 'v1.0.0', BLOCK_SIZE 262144)", "DETACH old")
 	})
 	with(t, "{type: duckdb, database: old.db}", func(s *engine.Session) {
