@@ -198,12 +198,13 @@ func (n *node) goesForward() bool { return n.binding != nil && n.binding.Forward
 
 func (n *node) forced() bool { return n.anyParent(func(parent *node) bool { return parent.forces }) }
 
-// shielded reports whether every change that comes from upstream is one that readers are to live with.
+// shielded reports whether changes come from upstream, and all are ones that readers are to live with.
 func (n *node) shielded() bool {
-	return !n.anyParent(func(parent *node) bool {
-		return !parent.shields && (parent.live == nil || parent.live.Digest != parent.Digest)
-	})
+	return n.anyParent((*node).differsFromLive) &&
+		!n.anyParent(func(parent *node) bool { return !parent.shields && parent.differsFromLive() })
 }
+
+func (n *node) differsFromLive() bool { return n.live == nil || n.live.Digest != n.Digest }
 
 // matchesLive reports whether loading the node would do exactly what production does.
 func (n *node) matchesLive() bool {
