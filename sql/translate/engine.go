@@ -58,6 +58,7 @@ const (
 	crossedUnnests   // two lists unnested in one SELECT list give all pairs
 	columnSubscripts // only a column takes a subscript without parentheses
 	pivotKeepsQuotes // the column that PIVOT makes for 'a' is named 'a', quotes and all
+	variantsAsText   // a JSON value is unquoted where text is wanted
 )
 
 func engineOf(name string) engine {
@@ -82,7 +83,8 @@ func engineOf(name string) engine {
 		return engine{
 			tables: name, nulls: nullsHighest, formats: timefmt.Snowflake, valuesColumn: "column",
 			withinGroup: []string{"LISTAGG", "ARRAY_AGG"},
-			traits:      qualify | nullsClause | ignoreNulls | stars | starRename | unionByName | wholeFrames | pivotKeepsQuotes | noBareOffset,
+			traits: qualify | nullsClause | ignoreNulls | stars | starRename | unionByName | wholeFrames | pivotKeepsQuotes | noBareOffset |
+				variantsAsText,
 		}
 	case "bigquery":
 		return engine{ // it has NULLS LAST, but not in windows or aggregates

@@ -27,6 +27,8 @@ func (p *pass) Hook(name string, args []*ast.Node) *ast.Node {
 		return p.pathSteps(p.constant(args[0]))
 	case "unquoted":
 		return p.unquoted(p.Translate(args[0]))
+	case "summed":
+		return p.summed(args)
 	case "fields":
 		return record(args)
 	case "paired":
@@ -63,6 +65,24 @@ func (p *pass) unquoted(value *ast.Node) *ast.Node {
 	}
 	p.Settle(text)
 	return text
+}
+
+// summed lists, for each sum of a deferred type that the values are computed from, a value of the type that it adds up.
+func (p *pass) summed(values []*ast.Node) *ast.Node {
+	samples := ast.New(ast.List, "")
+	for _, value := range values {
+		ast.Walk(value, func(n *ast.Node) bool {
+			if n.Kind == ast.Call && rules.Key(n) == "SUM" && p.Family(n)&rules.Deferred != 0 {
+				sample := p.Translate(n).WithText("min")
+				p.Settle(sample)
+				samples.Kids = append(samples.Kids, sample)
+				return false
+			}
+			arithmetic := n.Kind == ast.Binary && slices.Contains([]string{"+", "-", "*", "%"}, n.Text)
+			return arithmetic || slices.Contains([]ast.Kind{ast.Paren, ast.Unary, ast.Call, ast.Case, ast.When, ast.Else}, n.Kind)
+		})
+	}
+	return samples
 }
 
 var pathStep = sync.OnceValue(func() *regexp.Regexp {

@@ -17,6 +17,7 @@ type pass struct {
 	dialect   *dialect.Dialect // likewise
 	source    *dialect.Dialect // the SQL that the pass reads
 	direction rules.Direction
+	toDuckDB  bool // the neutral form is the final one
 	rules     rules.Table
 	prepare   func(*ast.Node) *ast.Node // brings a node to the shape that the rules know
 	types     *types.Inference
@@ -160,8 +161,13 @@ func (p *pass) Family(n *ast.Node) types.Family {
 	}
 	typ := p.types.Of(n)
 	family := types.FamilyOf(typ)
-	if family == types.List && types.FamilyOf(typ.Child(ast.Type)) == types.Struct {
+	switch {
+	case family == types.List && types.FamilyOf(typ.Child(ast.Type)) == types.Struct:
 		family |= rules.Records
+	case types.IsWide(typ):
+		family |= rules.Wide
+	case family == types.Unknown && p.toDuckDB:
+		family |= rules.Deferred
 	}
 	return family
 }

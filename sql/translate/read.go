@@ -10,6 +10,9 @@ import (
 
 // read says aloud what a dialect leaves unsaid, and gives its own syntax the neutral shape.
 func (p *pass) read(n *ast.Node) *ast.Node {
+	if p.has(variantsAsText) {
+		n = p.unquoteVariants(n)
+	}
 	switch n.Kind {
 	case ast.Ordered:
 		if isPlainKey(n) && !n.Has(ast.NullsFirst|ast.NullsLast) && p.defaultNulls(n) == ast.NullsFirst {

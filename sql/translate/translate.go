@@ -60,6 +60,7 @@ func Tree(n *ast.Node, opts Options) (translated *ast.Node, err error) {
 	if opts.From.Name != neutral.Name {
 		p := newPass(n, opts, opts.From, rules.Read)
 		p.source, p.prepare, p.types.Neutral = opts.From, p.read, p.Translate
+		p.toDuckDB = opts.To.Name == neutral.Name
 		n = p.run()
 	}
 	if opts.To.Name != neutral.Name {

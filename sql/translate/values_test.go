@@ -26,6 +26,10 @@ const fixture = `CREATE TABLE t AS SELECT id::INTEGER AS id, g::TEXT AS g, n::IN
 	(3, 'b', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
 	(4, 'b', 2, 10, 100.125, 'éa 12', '2024-02-29', '2024-12-30 00:00:01', '{"l": [3]}')) AS v(id, g, n, x, f, s, d, ts, j)`
 
+// untyped is a table that the catalog does not know.
+const untyped = `CREATE TABLE untyped AS
+	SELECT 3 AS i, 3::BIGINT AS b, 2.5::DOUBLE AS f, '1.5' AS s, TIMESTAMP '1970-01-01 00:01:00' AS ts`
+
 func catalog(name *ast.Node) (columns []types.Column) {
 	if name.Dotted() != "t" {
 		return nil
@@ -159,6 +163,7 @@ func TestOtherEnginesQueriesKeepTheirRowsOnDuckDB(t *testing.T) {
 // There is no server for these dialects, so the values are those that their documentation calls for.
 func TestDocumentedValuesOnDuckDB(t *testing.T) {
 	duck := open(t, "duckdb")
+	duck.rows(t, untyped, "duckdb")
 	for _, dialect := range []string{"bigquery", "clickhouse", "redshift", "snowflake", "spark", "trino", "tsql"} {
 		lines(t, dialect+".sql", func(query, want string) {
 			if got := duck.rows(t, query, dialect); got != want {
@@ -185,5 +190,14 @@ func TestRoundTripsKeepRows(t *testing.T) {
 		if answered < asked*2/3 {
 			t.Errorf("%s: only %d of %d queries came back", dialect, answered, asked)
 		}
+	}
+}
+
+func TestPostgresDividesASumByTheTypeThatDuckDBFinds(t *testing.T) {
+	duck := open(t, "duckdb")
+	duck.rows(t, untyped, "duckdb")
+	query := "SELECT SUM(i) / 2, SUM(b) / 2, 3 * COALESCE(SUM(b), 0) / 2, SUM(i) / 2 / 2, SUM(f) / 2, SUM(SUM(i)) OVER () / 2 FROM untyped"
+	if got, want := duck.rows(t, query, "postgres"), "1|1.5|4.5|0|1.25|1.5"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

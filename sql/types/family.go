@@ -1,6 +1,7 @@
 package types
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -71,6 +72,12 @@ func FamilyOf(typ *ast.Node) Family {
 	return Other
 }
 
+// IsWide reports whether a type is a whole number that 32 bits with a sign cannot hold.
+func IsWide(typ *ast.Node) bool {
+	narrow := []string{"TINYINT", "SMALLINT", "INTEGER", "INT", "INT1", "INT2", "INT4", "INT16", "INT32", "SHORT", "SIGNED", "UTINYINT", "USMALLINT"}
+	return is(typ, Int) && !slices.Contains(narrow, strings.ToUpper(typ.Text))
+}
+
 func is(typ *ast.Node, family Family) bool { return FamilyOf(typ)&family != 0 }
 
 func named(name string) *ast.Node { return ast.New(ast.Type, name) }
@@ -107,6 +114,8 @@ func unify(a, b *ast.Node) *ast.Node {
 		return b
 	case y == Null, ast.Equal(a, b):
 		return a
+	case both == Int && !IsWide(a) && !IsWide(b):
+		return named("INTEGER")
 	case both == Int:
 		return named("BIGINT")
 	case both&^(Int|Decimal) == 0:

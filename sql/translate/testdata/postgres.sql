@@ -16,3 +16,6 @@ SELECT i / 2 FROM generate_series(1, 3) AS i
 SELECT id, e.value FROM t LEFT JOIN LATERAL jsonb_array_elements_text(j -> 'l') AS e ON TRUE
 SELECT column2 FROM (VALUES (1, 2)) AS v
 regexp_replace(s, 'o', '0'), regexp_replace(s, 'O', '0', 'i'), regexp_count(s, 'o')
+SELECT SUM(c) / 8, SUM(c::int) / 8, SUM(c::int + 1::smallint) / 4 FROM (SELECT COUNT(*) AS c FROM t) AS u
+SELECT SUM(id::bigint) / 4, SUM(id) / 4, SUM(length(g)) / 3 FROM t
+EXTRACT(month FROM d) / 8, CEIL(DATE_PART('month', d) / 3), EXTRACT(year FROM d)::text || 'y', (f * 2)::text || 'f', d + EXTRACT(day FROM d) * INTERVAL '1 day'

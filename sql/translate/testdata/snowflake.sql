@@ -15,3 +15,6 @@ SELECT OBJECT_CONSTRUCT('p', 1, 'q', NULL), SPLIT('p,q', ',')[0], SUBSTR('abc', 
 SELECT "'a'", "'b'" FROM (SELECT g, id FROM t) PIVOT (SUM(id) FOR g IN ('a', 'b')) ==> 3|7
 WITH r AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM r WHERE i < 2) SELECT i FROM r MINUS SELECT column1 FROM VALUES (1) ==> 2
 SELECT RATIO_TO_REPORT(id) OVER () FROM t WHERE id IN (1, 3) ==> 0.25; 0.75
+SELECT UPPER(j:k.v), COALESCE(j:k.v, 'z')::string, CONCAT(j:k.v, 'y'), j:k.v IN ('x'), j:k.v LIKE 'x', 'x' = j:k.v FROM t WHERE id = 1 ==> X|x|xy|1|1|1
+SELECT CASE j:k.v WHEN 'x' THEN j:k.v ELSE 'z' END, j:k.v || j:k.v, (f * 2)::string || 'f' FROM t WHERE id = 1 ==> x|xx|5f
+SELECT f::int, i::int, s::int, f::string, LEFT(MD5(i), 4) FROM untyped ==> 3|3|2|2.5|eccb

@@ -4,3 +4,4 @@ SELECT id, e FROM t LATERAL VIEW OUTER EXPLODE(SPLIT(s, ' +')) x AS e WHERE id I
 SELECT pos, col FROM t LATERAL VIEW POSEXPLODE(ARRAY('p', 'q')) x WHERE id = 1 ==> 0|p; 1|q
 SELECT REGEXP_REPLACE('ab', '(a)(b)', '$2$1'), REGEXP_EXTRACT('a1', 'a(\\d)'), GET_JSON_OBJECT('{"p": "q"}', '$.p'), CONCAT_WS('-', ARRAY('p', 'q')) ==> ba|1|q|p-q
 SELECT SIZE(COLLECT_LIST(n)), SIZE(TRANSFORM(COLLECT_SET(g), v -> v)), FIRST(n, TRUE) FROM t WHERE id > 2 ==> 1|1|2
+SELECT CAST(ts AS BIGINT), CAST(f AS INT) FROM untyped ==> 60|2

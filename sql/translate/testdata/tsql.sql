@@ -4,3 +4,4 @@ SELECT DATEADD(month, DATEDIFF(month, 0, ts), 0), EOMONTH(d, 1), FORMAT(ts, 'dd/
 SELECT AVG(id), STRING_AGG(g, '') WITHIN GROUP (ORDER BY n) FROM t WITH (NOLOCK) ==> 2|baba
 SELECT id, value FROM t OUTER APPLY STRING_SPLIT(s, ' ') WHERE id IN (1, 3) ==> 1|one; 1|two; 3|NULL
 SELECT id FROM t WHERE s LIKE '%[0-9]' OR 'p_' LIKE 'p[_]' AND id = 1 ==> 1; 4
+SELECT IIF('a ' = 'a', 1, 0), IIF(s = '1.5 ', 1, 0), IIF('3' <> i, 1, 0), CAST('' AS int) FROM untyped ==> 1|1|0|0

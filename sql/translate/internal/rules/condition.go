@@ -16,15 +16,19 @@ type condition struct {
 	holds    func(*ast.Node, Host) bool
 }
 
-// Records is set, beside List, in the family of a list of structs.
-const Records = types.Other << 1
+// What rules can ask of a type beyond its family.
+const (
+	Records  = types.Other << (iota + 1) // beside List, for a list of structs
+	Wide                                 // beside Int, for 64 bits or more
+	Deferred                             // beside Unknown, when DuckDB runs the result and so typeof() can tell
+)
 
 var familyNames = map[string]types.Family{
 	"unknown": types.Unknown, "null": types.Null, "bool": types.Bool, "int": types.Int, "decimal": types.Decimal,
 	"float": types.Float, "number": types.Number, "text": types.Text, "blob": types.Blob, "date": types.Date,
 	"time": types.Time, "timestamp": types.Timestamp, "zoned": types.Zoned, "moment": types.Moment,
 	"interval": types.Interval, "json": types.JSON, "list": types.List, "struct": types.Struct, "map": types.Map,
-	"records": Records,
+	"records": Records, "wide": Wide, "deferred": Deferred,
 }
 
 func parseConditions(text string) (conditions []condition) {

@@ -20,7 +20,7 @@
 // further rules, or hooks of the [Host]. In a table function, alias is the user's alias and col1 its first column.
 //
 // A condition is x:family, x=literal or x@Kind, with | between alternatives, or x~regexp for a literal. A ! before the
-// sign negates it.
+// sign negates it. The family deferred is an unknown type on the way to DuckDB itself, where a result may ask typeof().
 //
 // What a pattern does not mention of a call (DISTINCT, ORDER BY, FILTER, OVER) goes to the aggregates of the result.
 package rules
