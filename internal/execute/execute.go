@@ -186,10 +186,14 @@ func (r *run) takeSteps(ctx context.Context) error {
 	if len(failed) == 0 && ctx.Err() == nil {
 		r.auditLate(ctx)
 	}
+	if ctx.Err() != nil {
+		r.Events(event.Finished{}) // what was interrupted has not failed
+		return ctx.Err()
+	}
 	finished := event.Finished{Failed: slices.SortedFunc(maps.Keys(failed), relation.Compare)}
 	finished.Skipped = slices.DeleteFunc(skipped, func(name relation.Name) bool { return r.steps[name] == nil })
 	r.Events(finished)
-	errs := []error{ctx.Err()}
+	var errs []error
 	for _, name := range finished.Failed {
 		errs = append(errs, failed[name])
 	}
