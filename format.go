@@ -34,7 +34,7 @@ func (p *Project) Format(options FormatOptions) (changed []string, err error) {
 		return nil, err
 	}
 	differ, errs := make([]bool, len(files)), make([]error, len(files))
-	parallel.EachWriting(len(files), func(i int) { differ[i], errs[i] = files[i].by.File(files[i].path, !options.Check) })
+	parallel.Each(len(files), func(i int) { differ[i], errs[i] = files[i].by.File(files[i].path, !options.Check) })
 	for i, file := range files {
 		if differ[i] {
 			changed = append(changed, file.path)

@@ -3,12 +3,14 @@ package format
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/weftsql/weft/internal/atomicfile"
 	"github.com/weftsql/weft/internal/config"
 	"github.com/weftsql/weft/internal/diag"
 	"github.com/weftsql/weft/internal/load"
@@ -81,7 +83,27 @@ func save(path, text string) error {
 	if mark := "\ufeff"; bytes.HasPrefix(old, []byte(mark)) {
 		text = mark + text
 	}
-	return atomicfile.Write(path, []byte(text))
+	return rewrite(path, old, []byte(text))
+}
+
+// rewrite changes a file in place, which keeps its owner and its links, and unlike a rename does not wait for the disk.
+// Until the file is whole again, a hidden copy holds the old text.
+func rewrite(path string, old, text []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	backup := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".before-format")
+	if err := os.WriteFile(backup, old, 0o600); err != nil {
+		return errors.Join(err, file.Close(), os.RemoveAll(backup))
+	}
+	if _, err = file.Write(text); err == nil && len(text) < len(old) {
+		err = file.Truncate(int64(len(text)))
+	}
+	if err = errors.Join(err, file.Close()); err != nil {
+		return fmt.Errorf("%w; its old text is in %s", err, backup)
+	}
+	return os.Remove(backup)
 }
 
 // Text gives the text of a file as it should be. It refuses a file that would not mean the same.
