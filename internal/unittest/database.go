@@ -52,7 +52,8 @@ func newDatabase(ctx context.Context, gateway *config.Gateway, file string) (_ *
 		db.opened, err = engines.Open(ctx, connection, engine.Options{})
 		return db.opened, err
 	})
-	db.dialect, _, err = engines.Describe(connection)
+	traits, err := engines.Traits(connection)
+	db.dialect = traits.Dialect
 	return db, err
 }
 

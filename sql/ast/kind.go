@@ -153,7 +153,7 @@ const (
 	MacroCall       // Text: the name; argument*: an expr, Lambda, NamedArg, Alias, Ordered, query or Command
 	MacroClause     // Text: WITH, JOIN, WHERE, GROUP_BY, HAVING, ORDER_BY or LIMIT; condition clause. It stands where the clause would
 	Header          // Text: MODEL, AUDIT or METRIC; Property*
-	Property        // Text: the name in lower case; value. See parse.Properties for the values
+	Property        // Text: the name in lower case; value. See parse.PropertyValue for the values
 	Props           // Text: the kind's name in upper case; Property*: FULL, SEED (path 'a.csv')
 	MergeWhen       // Text: MATCHED, NOT MATCHED, NOT MATCHED BY SOURCE, ...; condition? MergeAction
 	MergeAction     // Text: UPDATE SET with Binary "=" children or a Star; DELETE or DO NOTHING with none; INSERT with Tuple? Values or a Star

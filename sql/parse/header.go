@@ -13,16 +13,6 @@ func (p *parser) header() *ast.Node {
 	return p.finish(f, ast.Header, word)
 }
 
-func (p *parser) propertyList() *ast.Node {
-	f := p.begin()
-	for p.tok.Kind != token.End {
-		if p.push(p.property()); !p.accept(",") {
-			break
-		}
-	}
-	return p.finish(f, ast.List, "")
-}
-
 func (p *parser) property() *ast.Node {
 	if p.tok.Kind == token.Macro {
 		return p.macro()

@@ -47,7 +47,7 @@ func Name(text string, opts Options) (*ast.Node, error) {
 	return run(text, opts, (*parser).tableName)
 }
 
-// Properties reads "name value, name value", the inside of a header, into a List of Property.
+// PropertyValue reads the value of the named property, as a header does.
 //
 // A value is an expression, so a bare word is a Column, (a) is a Paren, (a, b) a Tuple, [a] and ARRAY[a] an Array
 // (see [ast.Node.Items]), k = v a Binary, k := v a NamedArg and not_null(columns := a) a Call. The exceptions:
@@ -58,11 +58,6 @@ func Name(text string, opts Options) (*ast.Node, error) {
 //   - time_data_type is a Type;
 //   - when_matched is a List of MergeWhen;
 //   - a date or time without quotes, such as 2024-01-01, is a String.
-func Properties(text string, opts Options) (*ast.Node, error) {
-	return run(text, opts, (*parser).propertyList)
-}
-
-// PropertyValue reads the value of the named property, as [Properties] would.
 func PropertyValue(name, text string, opts Options) (*ast.Node, error) {
 	return run(text, opts, func(p *parser) *ast.Node { return p.propertyValue(name) })
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/weftsql/weft/internal/engine/duckdb"
 	"github.com/weftsql/weft/internal/engine/mysql"
 	"github.com/weftsql/weft/internal/engine/postgres"
-	"github.com/weftsql/weft/sql/dialect"
 )
 
 type entry struct {
@@ -51,12 +50,6 @@ func Traits(connection config.Connection) (engine.Traits, error) {
 		return engine.Traits{}, err
 	}
 	return found.describe(connection)
-}
-
-// Describe gives those of the traits that loading a project needs.
-func Describe(connection config.Connection) (_ *dialect.Dialect, defaultCatalog string, err error) {
-	traits, err := Traits(connection)
-	return traits.Dialect, traits.Catalog, err
 }
 
 // Open opens the engine of a connection. A server is first reached when a session is asked for.

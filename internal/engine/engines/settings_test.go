@@ -44,7 +44,7 @@ func TestBadSettings(t *testing.T) {
 		"{type: mysql, user: a}":                                 "needs a host",
 		"{type: mysql, host: 127.0.0.1, user: a, charset: big5}": "utf8mb4",
 	} {
-		_, _, err := engines.Describe(connection(t, yaml))
+		_, err := engines.Traits(connection(t, yaml))
 		refused(t, err, want)
 	}
 }
